@@ -12,7 +12,8 @@ READY_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 def build_pair_grid_v1(
     encoder: Any,
     window: int = 32,
-    reach: int = 12,
+    reach: int = 10,
+    recall: int = 6,
     width: int = 128,
     depth: int = 1,
     dropout: float = 0.1,
@@ -28,6 +29,7 @@ def build_pair_grid_v1(
         encoder if tok2vec is None else TokenEncoder(),
         window=window,
         reach=reach,
+        recall=recall,
         width=width,
         depth=depth,
         dropout=dropout,
@@ -44,13 +46,18 @@ def build_windowed_encoder_v1(
     name: str = READY_ENCODER,
     max_pieces: int = 512,
     max_unit_pieces: int = 64,
+    frozen_layers: int = 0,
     dropout: float = 0.1,
 ) -> Any:
     """`name` is any Hugging Face encoder with a fast tokenizer, or a folder that holds one."""
     from .torch.encoders import WindowedEncoder
 
     return WindowedEncoder(
-        name=name, max_pieces=max_pieces, max_unit_pieces=max_unit_pieces, dropout=dropout
+        name=name,
+        max_pieces=max_pieces,
+        max_unit_pieces=max_unit_pieces,
+        frozen_layers=frozen_layers,
+        dropout=dropout,
     )
 
 

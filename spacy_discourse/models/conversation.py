@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from spacy.tokens import Doc
 
-from ..pairs import Ints
+from ..pairs import Floats, Ints
 from ..record import Unit
 
 NO_LABEL = -1
@@ -32,6 +32,8 @@ class Conversation:
     context: int = 0
     # (links, 3): head, child, and label index or NO_LABEL. Filled in training only.
     gold: Ints = field(default_factory=lambda: np.empty((0, 3), np.int64))
+    # (links,) how far each is believed: 1, or a teacher's probability.
+    gold_weight: Floats = field(default_factory=lambda: np.empty(0, np.float32))
     # A tensor with a row for each of the Doc's tokens, if a Thinc layer is the encoder.
     token_vectors: Any = None
 

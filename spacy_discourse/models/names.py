@@ -7,6 +7,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
+from difflib import get_close_matches
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -22,7 +23,11 @@ _NEARBY = 100
 
 # Includes the punctuation that chat nicknames use, and dots and hyphens inside a word.
 _WORD = re.compile(r"@?([\w\[\]{}|^`\\]+(?:[.-][\w\[\]{}|^`\\]+)*-*)")
-_FIRST_NAME = re.compile(r"[^\W\d_]{3,}")
+_FIRST_NAME = re.compile(r"[\W_]{0,3}([^\W\d_]{3,}+)(?=[ .,]|[\W\d_]*$)")
+
+# Somebody addressed at the start of a unit is found despite a slip, among the latest speakers.
+_ADDRESS = re.compile(r"@?([^\s:,@]{4,24})(?=:\s|,\s)")
+_LATEST = 30
 
 
 class Mention(NamedTuple):
@@ -60,12 +65,24 @@ def find_mentions(conversation: Conversation) -> list[list[Mention]]:
             if _is_meant_as_name(text, word.start(), end):
                 found[-1].append(Mention(speaker, word.start(), end))
                 covered = end
+        if not found[-1] and (address := _ADDRESS.match(text)):
+            latest = {names[s]: s for s in speakers[max(i - _LATEST, 0) : i] if s != speakers[i]}
+            if name := _misspelt(address[1].lower(), list(latest)):
+                found[-1].append(Mention(latest[name], 0, address.end()))
     return found
+
+
+def _misspelt(word: str, names: list[str]) -> str | None:
+    """The name that a word abbreviates, or nearly spells."""
+    if word in STOP_WORDS:
+        return None
+    close = [name for name in names if name.startswith(word)]
+    return next(iter(close or get_close_matches(word, names, n=1, cutoff=0.8)), None)
 
 
 def _aliases(name: str) -> set[str]:
     words = [_WORD.match(name), _FIRST_NAME.match(name)]
-    return {word[0].removeprefix("@") for word in words if word}
+    return {word[1] for word in words if word}
 
 
 def _is_meant_as_name(text: str, start: int, end: int) -> bool:

@@ -36,6 +36,8 @@ def plan_windows(
         start = max(first - reach, 0)
         affordable = int(offsets.searchsorted(int(min(offsets[start] + budget, offsets[-1])) + 1))
         end = min(max(affordable - 1, first + _MIN_STEP), start + size, total)
+        if total - end < _MIN_STEP and total - start <= size:
+            end = total  # a tighter window costs less than another for so few units
         if end == total:
             # The last window has room to spare, which buys more reach.
             earliest = int(offsets.searchsorted(int(max(offsets[end] - budget, 0))))

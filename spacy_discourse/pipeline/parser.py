@@ -17,7 +17,7 @@ from ..labels import normalize_label
 from ..models.conversation import NO_LABEL, Conversation
 from ..pairs import Decoder, PairScores
 from ..record import Link
-from ..training.reader import CONTEXT_KEY
+from ..training.excerpts import CONTEXT_KEY
 from ..units import find_units
 from .base import Device, Precision, ReadyPipe, is_placeholder
 from .replies import Replies
@@ -192,10 +192,17 @@ class DiscourseParser(ReadyPipe):
                 )
             units = record["edus"] if record else []
             gold = np.array([(r["x"], r["y"], index[r["type"]]) for r in links], np.int64)
+            weight = np.array([link.get("weight", 1) for link in links], np.float32)
             # A dialogue with no links at all is unlabelled, and must not teach "no parent".
             context = example.reference.user_data.get(CONTEXT_KEY, 0) if links else len(units)
             conversations.append(
-                Conversation.of(example.predicted, units, context=context, gold=gold.reshape(-1, 3))
+                Conversation.of(
+                    example.predicted,
+                    units,
+                    context=context,
+                    gold=gold.reshape(-1, 3),
+                    gold_weight=weight,
+                )
             )
         return conversations
 

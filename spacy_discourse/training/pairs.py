@@ -20,7 +20,7 @@ from ..graph import get_record
 from ..models.bertline import LESSON_KEY, Lesson, candidates, in_order, unit_lines
 from ..models.conversation import Conversation
 from ..pairs import Ints
-from .reader import CONTEXT_KEY
+from .excerpts import CONTEXT_KEY
 from .schedule import warmup_linear_v1
 
 

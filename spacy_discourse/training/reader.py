@@ -1,7 +1,6 @@
 """Corpus readers. They give the parser the gold units, so training never guesses them."""
 
 import random
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
@@ -12,18 +11,15 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..corpus.gold import read_gold
-from ..dialogue import Dialogue
-from ..docs import doc_from_messages, gold_doc
+from ..docs import doc_from_messages
 from ..errors import InputError
 from ..graph import annotate, get_graph, get_record
-from ..models.windows import plan_windows
 from ..record import Unit
 from ..units import find_units
+from .excerpts import Cut, excerpts
 
 Reader = Callable[[Language], Iterable[Example]]
 
-# In an excerpt's `user_data`: how many of its first units an earlier excerpt has already taught.
-CONTEXT_KEY = "spacy_discourse_context"
 
 
 @registry.readers("spacy_discourse.Corpus.v1")
@@ -31,6 +27,8 @@ def make_corpus_v1(
     path: Path | None,
     max_units: int = 0,
     overlap: int = 12,
+    history: int = 0,
+    distract: float = 0.0,
     sample: int = 0,
     repeat: int = 1,
     messages: bool = False,
@@ -39,8 +37,11 @@ def make_corpus_v1(
 
     max_units: cut longer dialogues into excerpts that share `overlap` units, so that training
         steps are of similar size. Excerpts lose other annotation, such as entities. 0 cuts nothing.
+    history: give an excerpt this many more earlier units, for a model that recalls some of them.
+    distract: the share of dialogues that start after the end of another, to which they have no
+        link. It teaches that a new topic has no parent.
     sample: take only this many dialogues, chosen at random but always the same. 0 takes all.
-    repeat: give each example this many times, to weigh a corpus in a mixture.
+    repeat: give each dialogue this many times, cut and distracted anew, to weigh a corpus in a mixture.
     messages: join each message's units again, and give the pipeline only the messages. The
         segmenter needs this.
     """
@@ -57,9 +58,16 @@ def make_corpus_v1(
             raise InputError(f"{path}: holds no dialogues")
         if 0 < sample < len(docs):
             docs = random.Random(0).sample(docs, sample)
+        rng = random.Random(0)
         for doc in docs:
-            for excerpt in _excerpts(nlp, doc, max_units, overlap):
-                yield from [make(nlp, excerpt)] * repeat
+            whole = None
+            for lap in range(repeat):
+                distractor = rng.choice(docs) if rng.random() < distract else None
+                cut = Cut(max_units, overlap, history, phase=lap / repeat)
+                if (parts := excerpts(nlp, doc, cut, distractor, rng)) is None:
+                    yield (whole := make(nlp, doc) if whole is None else whole)
+                else:
+                    yield from (make(nlp, part) for part in parts)
 
     return read
 
@@ -96,23 +104,3 @@ def make_message_example(nlp: Language, doc: Doc) -> Example:
     reference = predicted.copy()
     annotate(reference, units, graph["relations"], segmented=True)
     return Example(predicted, reference)
-
-
-def _excerpts(nlp: Language, doc: Doc, size: int, overlap: int) -> Iterator[Doc]:
-    graph = get_graph(doc)
-    if graph is None or not size or len(graph["edus"]) <= size:
-        yield doc
-        return
-    units, links_into = graph.to_dict()["edus"], defaultdict(list)
-    for link in graph["relations"]:
-        links_into[link["y"]].append(link)
-    for start, first, last, _ in plan_windows([1] * len(units), size=size + 1, reach=overlap):
-        inside = [
-            {**link, "x": link["x"] - start, "y": link["y"] - start}
-            for child in range(start, last)
-            for link in links_into[child]
-            if start <= link["x"] < last
-        ]
-        excerpt = gold_doc(nlp, Dialogue(start, units[start:last], inside))  # type: ignore[arg-type]
-        excerpt.user_data[CONTEXT_KEY] = first - start
-        yield excerpt

@@ -30,7 +30,7 @@ class CrossEncoder(nn.Module):
         super().__init__()
         self.assets = assets
         self.pretrained = pretrained or Pretrained.build(assets["pretrained"])
-        self.pretrained.freeze_word_embeddings()
+        self.pretrained.freeze()
         self.width = self.pretrained.width
         self.link = nn.Linear(self.width, 1)
         if assets["n_labels"]:

@@ -39,7 +39,7 @@ class Boundaries(Network):
         self._adopt(Pretrained.build(assets))
 
     def _adopt(self, pretrained: Pretrained) -> None:
-        pretrained.freeze_word_embeddings()
+        pretrained.freeze()
         self.pretrained = pretrained
         self.assets = pretrained.assets
         width = pretrained.width

@@ -23,11 +23,14 @@ Mentions = Sequence[Sequence[Mention]]
 class WindowedEncoder(nn.Module):
     """Reads a window as `A: text B: text ...` with a Hugging Face encoder."""
 
-    def __init__(self, *, name: str, max_pieces: int, max_unit_pieces: int, dropout: float) -> None:
+    def __init__(
+        self, *, name: str, max_pieces: int, max_unit_pieces: int, frozen_layers: int, dropout: float
+    ) -> None:
         super().__init__()
         self.name = name
         self.max_pieces = max_pieces
         self.max_unit_pieces = max_unit_pieces
+        self.frozen_layers = frozen_layers
         self.dropout = dropout
 
     def initialize(self) -> Assets:
@@ -38,7 +41,7 @@ class WindowedEncoder(nn.Module):
         self._adopt(Pretrained.build(assets))
 
     def _adopt(self, pretrained: Pretrained) -> None:
-        pretrained.freeze_word_embeddings()
+        pretrained.freeze(self.frozen_layers)
         self.pretrained = pretrained
         self.width = pretrained.width
         specials = len(pretrained.opening + pretrained.closing)

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from .attention import HIDDEN, attend
 from .features import N_FEATURES
 
 _HEADS = 4
@@ -53,8 +54,6 @@ def _attend(packed: Tensor, mask: Tensor) -> Tensor:
     """Self-attention over the third axis of packed (windows, lines, units, 3 * width)."""
     windows, lines, units, _ = packed.shape
     query, key, value = packed.reshape(windows * lines, units, 3, _HEADS, -1).permute(2, 0, 3, 1, 4)
-    hidden = ~mask.repeat_interleave(lines, dim=0)[:, None, None]
-    # Written out, because torch's fused kernel is up to ten times slower on such short rows.
-    logits = (query @ key.mT * query.size(-1) ** -0.5).masked_fill(hidden, -1e4)
-    attended = logits.softmax(-1) @ value
+    bias = (~mask * HIDDEN)[:, None].expand(-1, lines, -1).reshape(windows * lines, 1, 1, units)
+    attended = attend(query, key, value, bias, query.size(-1) ** -0.5)
     return attended.transpose(1, 2).reshape(windows, lines, units, -1)

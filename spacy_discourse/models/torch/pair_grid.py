@@ -9,35 +9,29 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ...pairs import Ints, PairScores
+from ...pairs import Floats, Ints, PairScores
 from ..conversation import NO_LABEL, Conversation
-from ..names import Mention, find_mentions
-from ..windows import LATER_CANDIDATES, Window, batch_by_length, plan_windows, round_up, shorten
+from ..names import find_mentions
+from ..readings import NOBODY, POSITION, TURN, Reading, plan_readings
+from ..windows import LATER_CANDIDATES, batch_by_length, round_up
+from .attention import HIDDEN
 from .encoders import TokenEncoder, WindowedEncoder
-from .features import NOBODY, pair_features, turns
+from .features import SharedPieces, difference, pair_features
 from .grid import Grid
 from .network import BATCH_PIECES, Assets, Network, with_more_labels
 from .pretrained import pad
 
-_NAMED_PER_UNIT = 2
 
+class Beliefs(NamedTuple):
+    """All that one window says about its candidate pairs. Units count from the conversation's."""
 
-class _Item(NamedTuple):
-    """One window of one conversation."""
-
-    index: int  # type: ignore[assignment]
-    conversation: Conversation
-    window: Window
-    pieces: Sequence[list[int]]
-    named: Ints  # (units, _NAMED_PER_UNIT)
-
-
-class _Output(NamedTuple):
-    cells: Tensor  # (windows, child, head, width)
-    rivals: Tensor  # (windows, child, head) log-softmax over candidates; the diagonal is "none"
-    alone: Tensor  # (windows, child, head) logit of the link on its own
-    decided: Tensor  # (windows, child) whose parents this window decides
-    candidate: Tensor  # (windows, child, head)
+    source: int
+    head: Ints  # (pairs,)
+    child: Ints  # (pairs,)
+    link: Floats  # (pairs,)
+    labels: Floats  # (pairs, labels)
+    decided: Ints  # (units,)
+    root: Floats  # (units,)
 
 
 class PairGrid(Network):
@@ -47,6 +41,7 @@ class PairGrid(Network):
         *,
         window: int,
         reach: int,
+        recall: int,
         width: int,
         depth: int,
         dropout: float,
@@ -56,6 +51,7 @@ class PairGrid(Network):
         self.encoder = encoder
         self.window = window
         self.reach = reach
+        self.recall = recall
         self.width = width
         self.depth = depth
         self.dropout = dropout
@@ -70,6 +66,7 @@ class PairGrid(Network):
 
     def _build_head(self, assets: Assets) -> None:
         self.assets = assets
+        self.shared_pieces = SharedPieces(self.encoder.width)
         self.grid = Grid(
             unit_width=2 * self.encoder.width,
             width=self.width,
@@ -86,133 +83,138 @@ class PairGrid(Network):
     def losses(self, inputs: Sequence[Conversation]) -> Iterator[Tensor]:
         n_units = sum(len(conversation) - conversation.context for conversation in inputs)
         for batch in self._batches(inputs):
-            yield self._loss(self(batch), _gold(batch).to(self.device)) / n_units
+            yield self._loss(batch, inputs) / n_units
 
-    def _loss(self, output: _Output, gold: Tensor) -> Tensor:
+    def _loss(self, batch: Sequence[Reading], inputs: Sequence[Conversation]) -> Tensor:
+        rivals, alone, labels, candidate = self._run(batch, inputs)
+        gold, weight = (tensor.to(self.device) for tensor in _gold(batch, inputs))
         window, child, head, label = gold.T
-        linked = torch.zeros_like(output.candidate)
-        linked[window, child, head] = True
-        linked &= output.candidate
+        decided = torch.zeros_like(candidate[:, 0])
+        for row, reading in zip(decided, batch, strict=True):
+            row[reading.decided.start : reading.decided.stop] = True
+        candidate = candidate & decided[:, :, None]
+        linked = torch.zeros_like(alone).index_put_((window, child, head), weight, accumulate=True)
+        linked = linked.clamp(max=1) * candidate
         # Parents share a unit's probability; a unit with none in reach is a root.
-        target = (linked | torch.diag_embed(output.decided & ~linked.any(-1))).float()
-        rivals = -(F.normalize(target, p=1, dim=-1) * output.rivals).sum()
-        alone = F.binary_cross_entropy_with_logits(
-            output.alone, linked.float(), output.candidate.float(), reduction="sum"
+        target = linked + torch.diag_embed(decided * (1 - linked.sum(-1)).clamp(min=0))
+        rivals_loss = -(F.normalize(target, p=1, dim=-1) * rivals).sum()
+        alone_loss = F.binary_cross_entropy_with_logits(
+            alone, linked, candidate.float(), reduction="sum"
         )
-        labels = F.cross_entropy(
-            self.labeller(output.cells[window, child, head]).float(),
+        label_losses = F.cross_entropy(
+            labels[window, child, head],
             label,
             ignore_index=NO_LABEL,
             label_smoothing=0.05,
-            reduction="sum",
+            reduction="none",
         )
-        return rivals + 0.5 * alone + labels
+        return rivals_loss + 0.5 * alone_loss + (label_losses * weight).sum()
 
     def predict(self, inputs: Sequence[Conversation]) -> list[PairScores]:
         parts: list[list[PairScores]] = [[] for _ in inputs]
         roots = [np.ones(len(conversation), np.float32) for conversation in inputs]
-        for batch in self._batches(inputs):
-            output = self(batch)
-            rivals = output.rivals.exp()
-            link = (rivals + output.alone.sigmoid()) / 2
-            label_score, label = self.labeller(output.cells).float().softmax(-1).max(-1)
-            grids = (output.candidate, link, label, label_score, rivals.diagonal(dim1=1, dim2=2))
-            for item, candidate, *values, root in zip(
-                batch, *(grid.cpu().numpy() for grid in grids), strict=True
-            ):
-                start, first, last, _ = item.window
-                roots[item.index][first:last] = root[first - start : last - start]
-                child, head = candidate.nonzero()
-                link_, label_, label_score_ = (value[child, head] for value in values)
-                parts[item.index].append(
-                    PairScores(
-                        head + start,
-                        child + start,
-                        link_,
-                        label_,
-                        label_score_,
-                        roots[item.index],
-                        item.conversation.turn,
-                    )
-                )
+        for source, head, child, link, labels, decided, root in self.beliefs(inputs):
+            roots[source][decided] = root
+            best = (labels.argmax(-1), labels.max(-1, initial=0))
+            parts[source].append(
+                PairScores(head, child, link, *best, roots[source], inputs[source].turn)
+            )
             if self.on_progress:
-                self.on_progress(sum(item.window.last - item.window.first for item in batch))
+                self.on_progress(len(decided))
         return [
             PairScores.join(scores, root=root, turn=conversation.turn)
             for scores, root, conversation in zip(parts, roots, inputs, strict=True)
         ]
 
-    def _batches(self, conversations: Sequence[Conversation]) -> Iterator[list[_Item]]:
+    def beliefs(self, inputs: Sequence[Conversation]) -> Iterator[Beliefs]:
+        for batch in self._batches(inputs):
+            rivals, alone, labels, candidate = self._run(batch, inputs)
+            grids = (rivals.exp(), alone.sigmoid(), labels.softmax(-1), candidate)
+            for reading, *rows in zip(batch, *(g.cpu().numpy() for g in grids), strict=True):
+                yield _beliefs(reading, *rows)
+
+    def _batches(self, conversations: Sequence[Conversation]) -> Iterator[list[Reading]]:
         mentions = [find_mentions(conversation) for conversation in conversations]
-        budget, items = self.encoder.budget, []
-        for index, pieces in enumerate(self.encoder.split(conversations, mentions)):
-            conversation, named = conversations[index], _named_speakers(mentions[index])
-            for window in plan_windows(
-                [len(unit) for unit in pieces],
+        readings = [
+            reading
+            for i, pieces in enumerate(self.encoder.split(conversations, mentions))
+            for reading in plan_readings(
+                i,
+                conversations[i],
+                pieces,
+                mentions[i],
                 size=self.window,
                 reach=self.reach,
-                budget=budget,
-                context=conversation.context,
-            ):
-                units = slice(window.start, window.end)
-                shortened = shorten(pieces[units], budget)
-                items.append(_Item(index, conversation, window, shortened, named[units]))
-        lengths = [self.encoder.padded_length(sum(map(len, item.pieces))) for item in items]
-        for indices in batch_by_length(lengths, BATCH_PIECES[self.device.type]):
-            yield [items[i] for i in indices]
-
-    def forward(self, batch: Sequence[_Item]) -> _Output:
-        device = self.device
-        windows = [item.window for item in batch]
-        speakers = [
-            item.conversation.speaker[item.window.start : item.window.end] for item in batch
+                recall=self.recall,
+                budget=self.encoder.budget,
+            )
         ]
-        size = round_up(max(map(len, speakers)))
-        speaker, mask = (tensor.to(device) for tensor in pad(speakers, NOBODY - 1, size))
-        named = pad([item.named for item in batch], NOBODY, size)[0].to(device)
-        cells = self.grid(self._unit_vectors(batch, size), pair_features(speaker, named), mask)
+        lengths = [self.encoder.padded_length(sum(map(len, r.pieces))) for r in readings]
+        for indices in batch_by_length(lengths, BATCH_PIECES[self.device.type]):
+            yield [readings[i] for i in indices]
 
-        position = torch.arange(mask.size(1), device=device)
-        start, first, last, _ = torch.tensor(windows, device=device).T[:, :, None]
-        decided = (position >= first - start) & (position < last - start)
-        distance, turn = position[:, None] - position, turns(speaker)
-        same_turn = turn[:, :, None] == turn[:, None, :]
+    def _run(self, batch: Sequence[Reading], inputs: Sequence[Conversation]) -> tuple[Tensor, ...]:
+        rows = [list(chain.from_iterable(reading.pieces)) for reading in batch]
+        vectors = self.encoder(rows, [inputs[reading.source] for reading in batch])
+        size = round_up(max(len(reading.pieces) for reading in batch))
+        ids = pad(rows, 0, vectors.size(1))[0]
+        lengths = pad([[len(unit) for unit in reading.pieces] for reading in batch], 0, size)[0]
+        facts = pad([reading.facts for reading in batch], NOBODY - 1, size)[0]
+        return self(vectors, *(tensor.to(self.device) for tensor in (ids, lengths, facts)))
+
+    def forward(
+        self, vectors: Tensor, ids: Tensor, lengths: Tensor, facts: Tensor
+    ) -> tuple[Tensor, ...]:
+        """Four grids (windows, child, head): a log-softmax over each child's candidates, whose
+        diagonal is "none"; the logit of each link on its own; label logits; the candidates.
+        """
+        is_real, lengths = lengths > 0, lengths[:, :, None]
+        offset = torch.arange(ids.size(1), device=ids.device) - (lengths.cumsum(1) - lengths)
+        member = ((offset >= 0) & (offset < lengths)).float()
+        # A unit is the mean of its pieces, joined with its first.
+        means, firsts = member / lengths.clamp(min=1), (offset == 0).float()
+        units = torch.cat([means @ vectors, firsts @ vectors], dim=-1)
+        features = torch.cat([pair_features(facts), self.shared_pieces(ids, vectors, member)], -1)
+        cells = self.grid(units, features, is_real)
+
+        distance, same_turn = difference(facts[:, :, POSITION]), difference(facts[:, :, TURN]) == 0
         later = (distance < 0) & (distance >= -LATER_CANDIDATES) & same_turn
-        candidate = ((distance > 0) | later) & decided[:, :, None]
-
+        candidate = ((distance > 0) | later) & is_real[:, None]
         rivals, alone = self.linker(cells).float().unbind(-1)
-        rivals = rivals.masked_fill(~candidate & (distance != 0), -1e4).log_softmax(-1)
-        return _Output(cells, rivals, alone, decided, candidate)
-
-    def _unit_vectors(self, batch: Sequence[_Item], size: int) -> Tensor:
-        """The mean of each unit's pieces, joined with its first: (windows, units, 2 * width)."""
-        rows = [list(chain.from_iterable(item.pieces)) for item in batch]
-        vectors = self.encoder(rows, [item.conversation for item in batch])
-        lengths = pad([[len(unit) for unit in item.pieces] for item in batch], 0, size)[0]
-        lengths = lengths.to(vectors.device)[:, :, None]
-        offset = torch.arange(vectors.size(1), device=vectors.device) - (
-            lengths.cumsum(1) - lengths
-        )
-        mean = ((offset >= 0) & (offset < lengths)) / lengths.clamp(min=1)
-        return torch.cat([mean @ vectors, (offset == 0).float() @ vectors], dim=-1)
+        rivals = rivals.masked_fill(~candidate & (distance != 0), HIDDEN).log_softmax(-1)
+        return rivals, alone, self.labeller(cells).float(), candidate
 
 
-def _named_speakers(mentions: Sequence[Sequence[Mention]]) -> Ints:
-    named = np.full((len(mentions), _NAMED_PER_UNIT), NOBODY, np.int64)
-    for i, in_unit in enumerate(mentions):
-        for k, mention in enumerate(in_unit[:_NAMED_PER_UNIT]):
-            named[i, k] = mention.speaker
-    return named
+def _beliefs(
+    reading: Reading, rivals: Floats, alone: Floats, labels: Floats, candidate: np.ndarray
+) -> Beliefs:
+    position, decided = reading.facts[:, POSITION], np.array(reading.decided)
+    row, head = candidate[decided].nonzero()
+    pairs = (decided[row], head)
+    link = (rivals[pairs] + alone[pairs]) / 2
+    return Beliefs(
+        reading.source,
+        position[head],
+        position[decided[row]],
+        link,
+        labels[pairs],
+        position[decided],
+        rivals[decided, decided],
+    )
 
 
-def _gold(batch: Sequence[_Item]) -> Tensor:
-    """The links that each window can teach: (links, 4) of window, child, head and label."""
-    rows = []
-    for i, item in enumerate(batch):
-        start, first, last, end = item.window
-        head, child, label = item.conversation.gold.T
-        inside = (first <= child) & (child < last) & (start <= head) & (head < end)
-        rows.append(
-            np.stack([np.full_like(head, i), child - start, head - start, label])[:, inside]
-        )
-    return torch.from_numpy(np.concatenate(rows, axis=1).T)
+def _gold(batch: Sequence[Reading], inputs: Sequence[Conversation]) -> tuple[Tensor, Tensor]:
+    """The links that each window can teach, as rows of window, child, head and label; and their
+    weights.
+    """
+    rows, weights = [], []
+    for i, reading in enumerate(batch):
+        conversation = inputs[reading.source]
+        place = np.full(len(conversation), -1)
+        place[reading.facts[:, POSITION]] = np.arange(len(reading.facts))
+        head, child, label = conversation.gold.T
+        head, child = place[head], place[child]
+        inside = (head >= 0) & (reading.decided.start <= child) & (child < reading.decided.stop)
+        rows.append(np.column_stack([np.full_like(head, i), child, head, label])[inside])
+        weights.append(conversation.gold_weight[inside])
+    return torch.from_numpy(np.concatenate(rows)), torch.from_numpy(np.concatenate(weights))

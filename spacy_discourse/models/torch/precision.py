@@ -54,4 +54,5 @@ class HalfWeights:
     def refresh(self) -> None:
         """After the optimizer has changed the float32 weights."""
         for weight, full in self._full.items():
-            weight.data.copy_(full)
+            if weight.grad is not None:
+                weight.data.copy_(full)

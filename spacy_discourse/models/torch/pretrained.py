@@ -8,13 +8,18 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AttentionInterface, AutoConfig, AutoModel, AutoTokenizer
 from transformers.initialization import no_init_weights
+from transformers.masking_utils import AttentionMaskInterface, eager_mask
 
 from ..windows import round_up
+from .attention import attend_for_transformers
 from .network import Assets
 
 _OPTIONS: dict[str, Any] = {"dtype": torch.float32, "attn_implementation": "eager"}
+
+AttentionInterface.register("plain", attend_for_transformers)
+AttentionMaskInterface.register("plain", eager_mask)
 
 
 class Pretrained(nn.Module):
@@ -57,8 +62,13 @@ class Pretrained(nn.Module):
             config = AutoConfig.for_model(**assets["config"])
             return cls(AutoModel.from_config(config, **_OPTIONS), assets)
 
-    def freeze_word_embeddings(self) -> None:
+    def freeze(self, n_layers: int = 0) -> None:
+        """Keep the word embeddings as they are, and the lowest `n_layers` with all below them."""
         self.transformer.get_input_embeddings().requires_grad_(False)
+        if n_layers:
+            layers = next(m for m in self.transformer.modules() if isinstance(m, nn.ModuleList))
+            self.transformer.requires_grad_(False)
+            layers[n_layers:].requires_grad_(True)
 
     def encode(self, texts: Sequence[str], *, offsets: bool = False) -> list[Any]:
         """An `Encoding` for each text, with no special tokens."""
@@ -85,7 +95,9 @@ class Pretrained(nn.Module):
 
     def _choose_attention(self, *, fused: bool) -> None:
         """On long rows the fused kernel predicts twice as fast, but on a CPU it trains slowly."""
-        wanted = "sdpa" if fused and self.transformer._supports_sdpa else "eager"
+        wanted = "sdpa" if fused else "plain"
+        if not self.transformer._supports_attention_backend:
+            return
         if self.transformer.config._attn_implementation != wanted:
             self.transformer.set_attn_implementation(wanted)
 
