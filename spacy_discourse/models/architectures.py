@@ -15,7 +15,7 @@ def build_pair_grid_v1(
     reach: int = 10,
     recall: int = 6,
     width: int = 128,
-    depth: int = 1,
+    depth: int = 2,
     dropout: float = 0.1,
     head_rate_factor: float = 10.0,
 ) -> Model:

@@ -1,6 +1,7 @@
 """What the pair grid reads at once: a window, and the earlier units that it may well refer to."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -19,13 +20,15 @@ _RECALLED_PIECES = 16
 
 # The columns of `Reading.facts`. The last two are the speakers that the unit names.
 POSITION, SPEAKER, TURN, MESSAGE, NAMED = 0, 1, 2, 3, slice(4, 6)
+N_FACTS = 6
 
 
 class Reading(NamedTuple):
     source: int  # index of the conversation
-    facts: Ints  # (units, 6)
+    facts: Ints  # (units, N_FACTS)
     decided: range  # the rows of `facts` whose parents are decided here
-    pieces: Sequence[list[int]]  # for each unit, at least one
+    ids: list[int]  # the units' pieces
+    lengths: list[int]  # how many each unit has: at least one
 
 
 def plan_readings(
@@ -46,13 +49,16 @@ def plan_readings(
     ):
         start, first, last, end = window
         recalled = recalled_units(facts, window, recall)
+        read: Sequence[list[int]]
         read = [*(clip(pieces[i], _RECALLED_PIECES) for i in recalled), *pieces[start:end]]
+        read = shorten(read, budget)
         shift = len(recalled) - start
         yield Reading(
             source,
             facts[[*recalled, *range(start, end)]],
             range(first + shift, last + shift),
-            shorten(read, budget),
+            list(chain.from_iterable(read)),
+            [len(unit) for unit in read],
         )
 
 

@@ -15,7 +15,16 @@ def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None, scale
     return logits.softmax(-1) @ value
 
 
-def attend_for_transformers(
+def register_plain_attention() -> None:
+    """Offer `attend` to Hugging Face encoders, as "plain"."""
+    from transformers import AttentionInterface
+    from transformers.masking_utils import AttentionMaskInterface, eager_mask
+
+    AttentionInterface.register("plain", _attend_for_transformers)
+    AttentionMaskInterface.register("plain", eager_mask)
+
+
+def _attend_for_transformers(
     module: Any,
     query: Tensor,
     key: Tensor,

@@ -41,7 +41,7 @@ class CrossEncoder(nn.Module):
     @classmethod
     def download(cls, name: str, *, max_unit_pieces: int, n_labels: int = 0) -> "CrossEncoder":
         pretrained = Pretrained.download(name, dropout=0.0)
-        specials = len(pretrained.opening + 2 * pretrained.closing)
+        specials = pretrained.tokenizer.n_specials + len(pretrained.tokenizer.closing)
         limit = min(max_unit_pieces, (pretrained.assets["max_length"] - specials) // 2)
         assets = {"pretrained": pretrained.assets, "max_unit_pieces": limit, "n_labels": n_labels}
         return cls(assets, pretrained)
@@ -52,14 +52,14 @@ class CrossEncoder(nn.Module):
 
     def rows(self, conversation: Conversation, pairs: Ints) -> list[Row]:
         """The two units stay as far apart as in the dialogue, or as the positions allow."""
-        bert, limit = self.pretrained, self.assets["max_unit_pieces"]
+        bert, limit = self.pretrained.tokenizer, self.assets["max_unit_pieces"]
         lines = bert.encode(unit_lines(conversation))
         units = [clip(line.ids, limit) + bert.closing for line in lines]
         starts = np.cumsum([0, *map(len, units)]).tolist()
         rows = []
         for head, child in pairs.tolist():
             first, second = bert.opening + units[head], units[child]
-            room = bert.assets["max_length"] - len(first) - len(second)
+            room = bert.max_length - len(first) - len(second)
             rows.append(Row(first, second, min(starts[child] - starts[head + 1], room)))
         return rows
 

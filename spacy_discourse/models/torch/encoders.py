@@ -12,6 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ..conversation import Conversation
 from ..names import LETTERS, Mention, anonymise
+from ..pieces import PieceTokenizer
 from ..windows import clip
 from .network import Assets
 from .pretrained import Pretrained
@@ -44,8 +45,14 @@ class WindowedEncoder(nn.Module):
         pretrained.freeze(self.frozen_layers)
         self.pretrained = pretrained
         self.width = pretrained.width
-        specials = len(pretrained.opening + pretrained.closing)
-        self.budget: float = min(self.max_pieces, pretrained.assets["max_length"]) - specials
+        self.tokenizer = pretrained.tokenizer
+
+    def open(self, assets: Assets) -> None:
+        self.tokenizer = PieceTokenizer(assets)
+
+    @property
+    def budget(self) -> float:
+        return min(self.max_pieces, self.tokenizer.max_length) - self.tokenizer.n_specials
 
     def split(
         self, conversations: Sequence[Conversation], mentions: Sequence[Mentions]
@@ -55,11 +62,11 @@ class WindowedEncoder(nn.Module):
             letters = random.sample(LETTERS, len(LETTERS)) if self.training else LETTERS
             # The space makes byte-level tokenizers treat the letter as the start of a word.
             lines += [f" {line}" for line in anonymise(conversation, named, letters)]
-        pieces = (clip(line.ids, self.max_unit_pieces) for line in self.pretrained.encode(lines))
+        pieces = (clip(line.ids, self.max_unit_pieces) for line in self.tokenizer.encode(lines))
         return [list(islice(pieces, len(conversation))) for conversation in conversations]
 
     def padded_length(self, n_pieces: int) -> int:
-        return self.pretrained.padded_length(n_pieces)
+        return self.tokenizer.padded_length(n_pieces)
 
     def forward(self, rows: Sequence[list[int]], sources: Sequence[Conversation]) -> Tensor:
         return self.pretrained(rows)
@@ -77,6 +84,8 @@ class TokenEncoder(nn.Module):
 
     def build(self, assets: Assets) -> None:
         self.width = assets["width"]
+
+    open = build
 
     def split(
         self, conversations: Sequence[Conversation], mentions: Sequence[Mentions]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -11,6 +12,9 @@ Assets = dict[str, Any]
 
 # The word pieces, padding included, that a transformer reads at once on each kind of device.
 BATCH_PIECES = {"cpu": 2048, "cuda": 32768}
+
+# Runs an exported `forward_one` on each input.
+Run = Callable[[Sequence[Sequence[np.ndarray]]], Iterator[Sequence[np.ndarray]]]
 
 
 class Network(nn.Module):
@@ -44,6 +48,29 @@ class Network(nn.Module):
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
+
+
+class Int8Network(Network):
+    """A network that can also predict through ONNX Runtime, with no torch layers built."""
+
+    def open(self, assets: Assets) -> None:
+        """Set `assets`, and prepare all that `predict` needs when it is given `run`."""
+        raise NotImplementedError
+
+    @property
+    def suits_int8(self) -> bool:
+        raise NotImplementedError
+
+    def forward_one(self, *tensors: Any) -> Any:
+        """What is exported: tensors of one unpadded input, whose first axes may be any length."""
+        raise NotImplementedError
+
+    def example(self) -> tuple[Tensor, ...]:
+        """Arguments for `forward_one`."""
+        raise NotImplementedError
+
+    def predict(self, inputs: Sequence[Any], run: Run | None = None) -> list[Any]:
+        raise NotImplementedError
 
 
 @torch.no_grad()

@@ -1,7 +1,6 @@
 """The default parser: read each window once, and score all its pairs of units together."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,14 +11,14 @@ from torch import Tensor, nn
 from ...pairs import Floats, Ints, PairScores
 from ..conversation import NO_LABEL, Conversation
 from ..names import find_mentions
-from ..readings import NOBODY, POSITION, TURN, Reading, plan_readings
+from ..readings import N_FACTS, NOBODY, POSITION, TURN, Reading, plan_readings
 from ..windows import LATER_CANDIDATES, batch_by_length, round_up
 from .attention import HIDDEN
 from .encoders import TokenEncoder, WindowedEncoder
 from .features import SharedPieces, difference, pair_features
 from .grid import Grid
-from .network import BATCH_PIECES, Assets, Network, with_more_labels
-from .pretrained import pad
+from .network import BATCH_PIECES, Assets, Int8Network, Run, with_more_labels
+from .pretrained import pad, suits_int8
 
 
 class Beliefs(NamedTuple):
@@ -34,7 +33,7 @@ class Beliefs(NamedTuple):
     root: Floats  # (units,)
 
 
-class PairGrid(Network):
+class PairGrid(Int8Network):
     def __init__(
         self,
         encoder: WindowedEncoder | TokenEncoder,
@@ -64,6 +63,14 @@ class PairGrid(Network):
         self.encoder.build(assets["encoder"])
         self._build_head(assets)
 
+    def open(self, assets: Assets) -> None:
+        self.assets = assets
+        self.encoder.open(assets["encoder"])
+
+    @property
+    def suits_int8(self) -> bool:
+        return isinstance(self.encoder, WindowedEncoder) and suits_int8(self.assets["encoder"])
+
     def _build_head(self, assets: Assets) -> None:
         self.assets = assets
         self.shared_pieces = SharedPieces(self.encoder.width)
@@ -82,7 +89,7 @@ class PairGrid(Network):
 
     def losses(self, inputs: Sequence[Conversation]) -> Iterator[Tensor]:
         n_units = sum(len(conversation) - conversation.context for conversation in inputs)
-        for batch in self._batches(inputs):
+        for batch in self._batches(self._readings(inputs)):
             yield self._loss(batch, inputs) / n_units
 
     def _loss(self, batch: Sequence[Reading], inputs: Sequence[Conversation]) -> Tensor:
@@ -110,10 +117,10 @@ class PairGrid(Network):
         )
         return rivals_loss + 0.5 * alone_loss + (label_losses * weight).sum()
 
-    def predict(self, inputs: Sequence[Conversation]) -> list[PairScores]:
+    def predict(self, inputs: Sequence[Conversation], run: Run | None = None) -> list[PairScores]:
         parts: list[list[PairScores]] = [[] for _ in inputs]
         roots = [np.ones(len(conversation), np.float32) for conversation in inputs]
-        for source, head, child, link, labels, decided, root in self.beliefs(inputs):
+        for source, head, child, link, labels, decided, root in self.beliefs(inputs, run):
             roots[source][decided] = root
             best = (labels.argmax(-1), labels.max(-1, initial=0))
             parts[source].append(
@@ -126,16 +133,21 @@ class PairGrid(Network):
             for scores, root, conversation in zip(parts, roots, inputs, strict=True)
         ]
 
-    def beliefs(self, inputs: Sequence[Conversation]) -> Iterator[Beliefs]:
-        for batch in self._batches(inputs):
-            rivals, alone, labels, candidate = self._run(batch, inputs)
-            grids = (rivals.exp(), alone.sigmoid(), labels.softmax(-1), candidate)
-            for reading, *rows in zip(batch, *(g.cpu().numpy() for g in grids), strict=True):
+    def beliefs(self, inputs: Sequence[Conversation], run: Run | None = None) -> Iterator[Beliefs]:
+        readings = self._readings(inputs)
+        if run:
+            arrays = [(np.array(r.ids), np.array(r.lengths), r.facts) for r in readings]
+            for reading, grids in zip(readings, run(arrays), strict=True):
+                yield _beliefs(reading, *(grid[0] for grid in grids))
+            return
+        for batch in self._batches(readings):
+            grids = [grid.cpu().numpy() for grid in _probabilities(*self._run(batch, inputs))]
+            for reading, *rows in zip(batch, *grids, strict=True):
                 yield _beliefs(reading, *rows)
 
-    def _batches(self, conversations: Sequence[Conversation]) -> Iterator[list[Reading]]:
+    def _readings(self, conversations: Sequence[Conversation]) -> list[Reading]:
         mentions = [find_mentions(conversation) for conversation in conversations]
-        readings = [
+        return [
             reading
             for i, pieces in enumerate(self.encoder.split(conversations, mentions))
             for reading in plan_readings(
@@ -149,20 +161,29 @@ class PairGrid(Network):
                 budget=self.encoder.budget,
             )
         ]
-        lengths = [self.encoder.padded_length(sum(map(len, r.pieces))) for r in readings]
+
+    def _batches(self, readings: Sequence[Reading]) -> Iterator[list[Reading]]:
+        lengths = [self.encoder.padded_length(len(reading.ids)) for reading in readings]
         for indices in batch_by_length(lengths, BATCH_PIECES[self.device.type]):
             yield [readings[i] for i in indices]
 
     def _run(self, batch: Sequence[Reading], inputs: Sequence[Conversation]) -> tuple[Tensor, ...]:
-        rows = [list(chain.from_iterable(reading.pieces)) for reading in batch]
+        rows = [reading.ids for reading in batch]
         vectors = self.encoder(rows, [inputs[reading.source] for reading in batch])
-        size = round_up(max(len(reading.pieces) for reading in batch))
+        size = round_up(max(len(reading.lengths) for reading in batch))
         ids = pad(rows, 0, vectors.size(1))[0]
-        lengths = pad([[len(unit) for unit in reading.pieces] for reading in batch], 0, size)[0]
+        lengths = pad([reading.lengths for reading in batch], 0, size)[0]
         facts = pad([reading.facts for reading in batch], NOBODY - 1, size)[0]
-        return self(vectors, *(tensor.to(self.device) for tensor in (ids, lengths, facts)))
+        return self._score(vectors, *(tensor.to(self.device) for tensor in (ids, lengths, facts)))
 
-    def forward(
+    def forward_one(self, ids: Tensor, lengths: Tensor, facts: Tensor) -> tuple[Tensor, ...]:
+        vectors = self.encoder.pretrained.forward_one(ids)
+        return _probabilities(*self._score(vectors, ids[None], lengths[None], facts[None]))
+
+    def example(self) -> tuple[Tensor, ...]:
+        return torch.arange(15), torch.full((5,), 3), torch.zeros(5, N_FACTS, dtype=torch.long)
+
+    def _score(
         self, vectors: Tensor, ids: Tensor, lengths: Tensor, facts: Tensor
     ) -> tuple[Tensor, ...]:
         """Four grids (windows, child, head): a log-softmax over each child's candidates, whose
@@ -183,6 +204,12 @@ class PairGrid(Network):
         rivals, alone = self.linker(cells).float().unbind(-1)
         rivals = rivals.masked_fill(~candidate & (distance != 0), HIDDEN).log_softmax(-1)
         return rivals, alone, self.labeller(cells).float(), candidate
+
+
+def _probabilities(
+    rivals: Tensor, alone: Tensor, labels: Tensor, candidate: Tensor
+) -> tuple[Tensor, ...]:
+    return rivals.exp(), alone.sigmoid(), labels.softmax(-1), candidate
 
 
 def _beliefs(

@@ -1,4 +1,7 @@
-"""A Hugging Face encoder and its tokenizer, which need the hub only before they are saved."""
+"""A Hugging Face encoder, which needs the hub only before it is saved.
+
+Importing an encoder's code takes seconds, so it waits until layers are really built.
+"""
 
 import json
 from collections.abc import Sequence
@@ -6,41 +9,34 @@ from typing import Any
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor, nn
-from transformers import AttentionInterface, AutoConfig, AutoModel, AutoTokenizer
-from transformers.initialization import no_init_weights
-from transformers.masking_utils import AttentionMaskInterface, eager_mask
 
-from ..windows import round_up
-from .attention import attend_for_transformers
+from ..pieces import PieceTokenizer
+from .attention import register_plain_attention
 from .network import Assets
 
 _OPTIONS: dict[str, Any] = {"dtype": torch.float32, "attn_implementation": "eager"}
 
-AttentionInterface.register("plain", attend_for_transformers)
-AttentionMaskInterface.register("plain", eager_mask)
+# The families whose accuracy in int8 has been measured.
+_INT8_FAMILIES = ("bert", "roberta")
 
 
 class Pretrained(nn.Module):
     def __init__(self, transformer: Any, assets: Assets) -> None:
         super().__init__()
+        register_plain_attention()
         if hasattr(transformer, "pooler"):
             transformer.pooler = None
         self.transformer = transformer
         self.assets = assets
         self.width: int = transformer.config.hidden_size
-        self.tokenizer = Tokenizer.from_str(assets["tokenizer"])
-        self.tokenizer.no_padding()
-        self.tokenizer.no_truncation()
-        probe = self.tokenizer.encode("a")
-        plain = [i for i, special in enumerate(probe.special_tokens_mask) if not special]
-        self.opening: list[int] = probe.ids[: plain[0]]
-        self.closing: list[int] = probe.ids[plain[-1] + 1 :]
+        self.tokenizer = PieceTokenizer(assets)
 
     @classmethod
     def download(cls, name: str, *, dropout: float, depth: int | None = None) -> "Pretrained":
         """With `depth`, only that many of the first layers are kept."""
+        from transformers import AutoConfig, AutoModel, AutoTokenizer
+
         config = AutoConfig.from_pretrained(name)
         config.num_hidden_layers = min(depth or config.num_hidden_layers, config.num_hidden_layers)
         for key, value in config.to_dict().items():
@@ -58,6 +54,9 @@ class Pretrained(nn.Module):
 
     @classmethod
     def build(cls, assets: Assets) -> "Pretrained":
+        from transformers import AutoConfig, AutoModel
+        from transformers.initialization import no_init_weights
+
         with no_init_weights():
             config = AutoConfig.for_model(**assets["config"])
             return cls(AutoModel.from_config(config, **_OPTIONS), assets)
@@ -70,36 +69,32 @@ class Pretrained(nn.Module):
             self.transformer.requires_grad_(False)
             layers[n_layers:].requires_grad_(True)
 
-    def encode(self, texts: Sequence[str], *, offsets: bool = False) -> list[Any]:
-        """An `Encoding` for each text, with no special tokens."""
-        # A literal "[SEP]" in a chat stays text. Set on each call, since pickling forgets it.
-        self.tokenizer.encode_special_tokens = True
-        encode = self.tokenizer.encode_batch if offsets else self.tokenizer.encode_batch_fast
-        return encode(list(texts), add_special_tokens=False)
-
-    def padded_length(self, n_pieces: int) -> int:
-        length = n_pieces + len(self.opening) + len(self.closing)
-        return min(round_up(length), self.assets["max_length"])
-
     def forward(self, rows: Sequence[list[int]]) -> Tensor:
         """Piece ids to vectors (rows, pieces, width). Special tokens are added and removed here."""
-        length = self.padded_length(max(map(len, rows)))
-        ids, mask = pad([self.opening + row + self.closing for row in rows], length=length)
-        device = self.transformer.device
-        self._choose_attention(fused=not self.training or device.type != "cpu")
+        tokenizer, device = self.tokenizer, self.transformer.device
+        length = tokenizer.padded_length(max(map(len, rows)))
         pad_id = self.transformer.config.pad_token_id or 0
-        output = self.transformer(
-            input_ids=ids.masked_fill(~mask, pad_id).to(device), attention_mask=mask.to(device)
-        )
-        return output.last_hidden_state[:, len(self.opening) :]
+        ids, mask = pad([tokenizer.opening + row + tokenizer.closing for row in rows], pad_id, length)
+        self.choose_attention(fused=not self.training or device.type != "cpu")
+        output = self.transformer(input_ids=ids.to(device), attention_mask=mask.to(device))
+        return output.last_hidden_state[:, len(tokenizer.opening) :]
 
-    def _choose_attention(self, *, fused: bool) -> None:
+    def forward_one(self, ids: Tensor) -> Tensor:
+        """One row, which needs no padding and no mask: (pieces,) to (1, pieces, width)."""
+        opening, closing = map(ids.new_tensor, (self.tokenizer.opening, self.tokenizer.closing))
+        vectors = self.transformer(torch.cat([opening, ids, closing])[None]).last_hidden_state
+        return vectors.narrow(1, len(opening), ids.size(0))
+
+    def choose_attention(self, *, fused: bool) -> None:
         """On long rows the fused kernel predicts twice as fast, but on a CPU it trains slowly."""
-        wanted = "sdpa" if fused else "plain"
-        if not self.transformer._supports_attention_backend:
-            return
-        if self.transformer.config._attn_implementation != wanted:
-            self.transformer.set_attn_implementation(wanted)
+        wanted, transformer = "sdpa" if fused else "plain", self.transformer
+        if transformer._supports_attention_backend:
+            if transformer.config._attn_implementation != wanted:
+                transformer.set_attn_implementation(wanted)
+
+
+def suits_int8(assets: Assets) -> bool:
+    return assets["config"]["model_type"] in _INT8_FAMILIES
 
 
 def pad(rows: Sequence[Any], fill: int = 0, length: int | None = None) -> tuple[Tensor, Tensor]:
