@@ -5,14 +5,10 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.box import SIMPLE_HEAD
-from rich.console import Console
-from rich.table import Table
 
 from ..corpus.gold import read_gold
 from ..errors import InputError
 from ..evaluation.pipeline import evaluate_parser
-from ..exports import harmless
 from ..graph import get_record
 from ..rendering import report_page
 from ..training.reader import make_example
@@ -25,6 +21,9 @@ from .options import (
     progress,
     refuse_overwriting,
 )
+from .stats import print_table
+
+_COLUMNS = {"p": "P", "r": "R", "f": "F1", "interval": "95% interval", "gold": "Gold"}
 
 
 def evaluate(
@@ -56,32 +55,42 @@ def evaluate(
 
 
 def _print_report(scores: dict[str, Any]) -> None:
-    def triple(name: str) -> dict[str, float]:
-        return {part: scores[f"{name}_{part}"] for part in "prf"}
+    def row(name: str) -> dict[str, Any]:
+        interval = (scores["intervals"] or {}).get(f"{name}_f")
+        return {part: scores.get(f"{name}_{part}") for part in "prf"} | {"interval": interval}
 
     overall = {
-        "link, strict": triple("link"),
-        "link+label, strict": triple("rel"),
-        "link, rooted": {"f": scores["link_rooted_f"]},
-        "link+label, rooted": {"f": scores["rel_rooted_f"]},
-        "links of multi-parent units": triple("multi_parent"),
+        "link, strict": row("link"),
+        "link+label, strict": row("rel"),
+        "link, rooted": row("link_rooted"),
+        "link+label, rooted": row("rel_rooted"),
+        "links of multi-parent units": row("multi_parent"),
         "multi-parent units, all parents": {"r": scores["multi_parent_whole"]},
     }
     if scores.get("spoken_link_f") is not None:
         overall["links between spoken units (A-L)"] = {"f": scores["spoken_link_f"]}
-    console = Console(markup=False, emoji=False, highlight=False)
-    console.print(_table("Overall", overall))
-    console.print(_table("Label", scores["rel_per_type"]))
-    console.print(_table("Distance", scores["link_per_distance"]))
-    console.print(f"Gold links out of the model's reach: {scores['out_of_reach']:.2%}")
+    rules = {
+        "previous unit": {"f": scores["rule_link_f"]["previous"]},
+        "naming": {"f": scores["rule_link_f"]["naming"]},
+    }
+    _print_rows("Overall", overall)
+    _print_rows("Trivial rule, strict links", rules)
+    _print_rows("Label", scores["rel_per_type"])
+    _print_rows("Distance", scores["link_per_distance"])
+    print(f"Gold links out of the model's reach: {scores['out_of_reach']:.2%}")
+    if scores["link_ece"] is not None:
+        print(f"Expected calibration error of the links' scores: {scores['link_ece']:.3f}")
 
 
-def _table(title: str, rows: dict[str, dict[str, float]]) -> Table:
-    table = Table(title, box=SIMPLE_HEAD)
-    has_counts = any("gold" in row for row in rows.values())
-    for column in ("P", "R", "F1", "Gold")[: 3 + has_counts]:
-        table.add_column(column, justify="right")
-    for name, row in rows.items():
-        cells = [f"{100 * row[part]:.2f}" if part in row else "" for part in "prf"]
-        table.add_row(harmless(name), *cells, *([str(row["gold"])] if has_counts else []))
-    return table
+def _print_rows(title: str, rows: dict[str, dict[str, Any]]) -> None:
+    keys = [key for key in _COLUMNS if any(row.get(key) is not None for row in rows.values())]
+    print_table(
+        [title, *(_COLUMNS[key] for key in keys)],
+        ([name, *(_cell(row.get(key)) for key in keys)] for name, row in rows.items()),
+    )
+
+
+def _cell(value: dict[str, float] | float | None) -> str:
+    if isinstance(value, dict):
+        return f"[{_cell(value['low'])}, {_cell(value['high'])}]"
+    return "" if value is None else f"{100 * value:.2f}" if isinstance(value, float) else str(value)

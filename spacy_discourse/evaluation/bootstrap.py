@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from ..dialogue import Dialogue
 from ..errors import InputError
 from .edges import Edges
-from .scorer import Tally
+from .scorer import Counts, Tally
 
 METRICS = ("link_f", "rel_f", "link_rooted_f", "rel_rooted_f")
 SAMPLES = 10_000
+MIN_DIALOGUES = 2
 _DRAWS_AT_ONCE = 1_000_000  # bounds memory, whatever the corpus and the number of samples
 
 # (dialogues, metrics, 2): the numerator and the denominator that each dialogue adds to F1.
@@ -43,8 +44,12 @@ def count_edges(dialogues: Iterable[tuple[Edges, Edges]]) -> Fractions:
         tally = Tally()
         tally.add(gold, predicted)
         counts = (tally.link, tally.rel, tally.link + tally.root, tally.rel + tally.root)
-        rows.append([(2 * c.right, c.predicted + c.gold) for c in counts])
+        rows.append(list(map(_fraction, counts)))
     return np.array(rows, dtype=np.float64).reshape(-1, len(METRICS), 2)
+
+
+def _fraction(counts: Counts) -> tuple[int, int]:
+    return 2 * counts.right, counts.predicted + counts.gold
 
 
 def count_dialogues(gold: Sequence[Dialogue], predicted: Sequence[Dialogue]) -> Fractions:
@@ -88,6 +93,11 @@ def intervals(system: Fractions, *, samples: int = SAMPLES, seed: int = 0) -> di
     return {metric: _estimate(scores[:, m]) for m, metric in enumerate(METRICS)}
 
 
+def interval(dialogues: Iterable[Counts], *, samples: int = SAMPLES, seed: int = 0) -> Estimate:
+    """Any other F1, from each dialogue's counts."""
+    return _estimate(_resample(np.array(list(map(_fraction, dialogues)), float), samples, seed))
+
+
 def paired_bootstrap(
     a: Fractions, b: Fractions, *, samples: int = SAMPLES, seed: int = 0
 ) -> dict[str, Comparison]:
@@ -99,8 +109,8 @@ def paired_bootstrap(
 def _resample(fractions: Fractions, samples: int, seed: int) -> NDArray[np.float64]:
     """F1 of the corpus itself, then of each sample."""
     n = len(fractions)
-    if n < 2:
-        raise InputError(f"resampling needs at least 2 dialogues, not {n}")
+    if n < MIN_DIALOGUES:
+        raise InputError(f"resampling needs at least {MIN_DIALOGUES} dialogues, not {n}")
     random, step = np.random.default_rng(seed), max(_DRAWS_AT_ONCE // n, 1)
     totals = [fractions.sum(axis=0, keepdims=True)]
     for done in range(0, samples, step):

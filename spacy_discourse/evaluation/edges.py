@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from spacy.tokens import Doc
 
@@ -20,14 +20,19 @@ class Edges:
     labels: dict[Pair, set[str]]
     units: frozenset[int]
     events: frozenset[int] = frozenset()
+    scores: dict[Pair, float] = field(default_factory=dict)  # of the links that have one
 
     @classmethod
     def of(cls, links: Sequence[Link], units: Sequence[int], events: Iterable[int] = ()) -> "Edges":
         """`units` gives each of the dialogue's units its number."""
         labels: dict[Pair, set[str]] = defaultdict(set)
+        scores = {}
         for link in links:
-            labels[units[link["x"]], units[link["y"]]].update(filter(None, [link["type"]]))
-        return cls(dict(labels), frozenset(units), frozenset(events))
+            pair = units[link["x"]], units[link["y"]]
+            labels[pair].update(filter(None, [link["type"]]))
+            if "score" in link:
+                scores[pair] = link["score"]
+        return cls(dict(labels), frozenset(units), frozenset(events), scores)
 
     @property
     def roots(self) -> frozenset[int]:

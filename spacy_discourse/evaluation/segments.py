@@ -15,18 +15,24 @@ def score_segments(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
     """`discourse_edu_f` counts every unit, as DISRPT does. `discourse_split_f` leaves out those
     that open a gold message, which any segmenter gets right.
     """
-    every, inner = Counts(), Counts()
-    for example in examples:
-        gold, found = _starts(example.reference), set(_starts(example.predicted))
-        openings = {message: start for start, message in reversed(gold.items())}.values()
-        if gold:
-            every.compare(set(gold), found)
-            inner.compare(set(gold).difference(openings), found.difference(openings))
+    counted = list(map(count_starts, examples))
+    every, inner = (sum((counts[kind] for counts in counted), Counts()) for kind in (0, 1))
     return {
         f"discourse_{name}_{part}": value if every.gold else None
         for name, counts in (("edu", every), ("split", inner))
         for part, value in counts.prf.items()
     }
+
+
+def count_starts(example: Example) -> tuple[Counts, Counts]:
+    """Of all units, and of those inside a message. With no gold units, nothing counts."""
+    every, inner = Counts(), Counts()
+    if gold := _starts(example.reference):
+        found = set(_starts(example.predicted))
+        openings = {message: start for start, message in reversed(gold.items())}.values()
+        every.compare(set(gold), found)
+        inner.compare(set(gold).difference(openings), found.difference(openings))
+    return every, inner
 
 
 def _starts(doc: Doc) -> dict[int, int]:

@@ -13,10 +13,11 @@ from spacy_discourse.evaluation.bootstrap import (
     METRICS,
     Estimate,
     count_dialogues,
+    interval,
     intervals,
     paired_bootstrap,
 )
-from spacy_discourse.evaluation.scorer import score_graphs
+from spacy_discourse.evaluation.scorer import Counts, score_graphs
 
 
 def corpus(n):
@@ -101,3 +102,9 @@ def test_several_labels_on_a_link_are_refused_unless_gold_has_them():
     with pytest.raises(InputError, match="from 0 to 1 has several labels"):
         count_dialogues(gold, hedged)
     assert intervals(count_dialogues(hedged, hedged))["rel_f"].value == 1
+
+
+def test_any_counts_get_the_same_interval():
+    links = counts(20, 0.6, 0)
+    same = [Counts(right=int(twice) // 2, gold=int(both)) for twice, both in links[:, 0]]
+    assert interval(same) == intervals(links)["link_f"]
