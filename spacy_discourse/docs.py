@@ -1,12 +1,14 @@
 """Docs built from messages or units. Their text is a transcript, with one item a line."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, time
 from numbers import Integral
 from typing import Any, cast
 
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from .dialogue import Dialogue
@@ -17,6 +19,7 @@ from .transcript import UNKNOWN_SPEAKER
 
 # Half an emoji, which chat programs leave where they cut a message, cannot be stored in a Doc.
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_FREQUENT = 3  # uses of a word in one Doc, from which caching its tokens pays
 
 
 def doc_from_messages(nlp: Language, messages: Iterable[Mapping[str, Any]]) -> Doc:
@@ -64,10 +67,21 @@ def _build(
         lines.append(line)
         units.append(cast(Unit, unit))
         offset = end + 1
-    # Not `make_doc`: `nlp.max_length` guards components whose memory grows faster than ours.
-    doc = nlp.tokenizer("\n".join(lines))
+    doc = _tokenize(nlp, "\n".join(lines))
     annotate(doc, units, links, segmented=segmented)
     return doc
+
+
+def _tokenize(nlp: Language, text: str) -> Doc:
+    tokenizer = nlp.tokenizer
+    if isinstance(tokenizer, Tokenizer):
+        # It caches no word after a text's first line break, so it gets the frequent ones alone.
+        for word, uses in Counter(text.split()).most_common():
+            if uses < _FREQUENT:
+                break
+            tokenizer(word)
+    # Not `make_doc`: `nlp.max_length` guards components whose memory grows faster than ours.
+    return tokenizer(text)
 
 
 def _is_given(value: Any) -> bool:
@@ -76,14 +90,18 @@ def _is_given(value: Any) -> bool:
 
 
 def _storable(text: str) -> str:
-    return _LONE_SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)
 
 
 def _plain(value: Any) -> str | int | float:
     """An id or a time as a value that both msgpack and JSON can hold."""
+    if isinstance(value, str):
+        return _storable(str(value))
     if isinstance(value, date | time):
         return value.isoformat()
-    is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
+    is_whole = isinstance(value, (int, Integral)) or (
+        isinstance(value, float) and value.is_integer()
+    )
     if is_whole and abs(int(value)) < 2**63:  # a column of ids with gaps turns them into floats
         return int(value)
     return float(value) if isinstance(value, float) else _storable(str(value))

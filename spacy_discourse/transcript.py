@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from .record import Unit
@@ -85,6 +86,9 @@ _PARTICLES = _words(
 )
 _MAX_NAME_WORDS = 6
 
+# The same few names start line after line.
+_once_a_name = lru_cache(maxsize=4096)
+
 
 class Prefix(NamedTuple):
     """The start of a line, where it has the shape of a speaker's name."""
@@ -160,7 +164,7 @@ def count_lines(text: str) -> int:
 
 def find_speakers(text: str) -> list[Prefix]:
     """The prefixes that name a speaker, on the assumption that the text is a transcript."""
-    prefixes = [p for p in find_prefixes(text) if not _NOT_A_NAME.search(p.name)]
+    prefixes = [p for p in find_prefixes(text) if not _cannot_be_name(p.name)]
     # Among speakers such as `JD`, `PS` is somebody's initials.
     has_initials = len({p.name for p in prefixes}) > 1 and all(
         p.name.isupper() and 2 <= len(p.name) <= 3 for p in prefixes
@@ -225,14 +229,21 @@ def _has_clear_time(text: str, prefix: Prefix) -> bool:
     return is_name(prefix.name) and (is_bracketed or is_long or prefix.name.istitle())
 
 
+@_once_a_name
 def clean_name(name: str) -> str:
     """One spelling for names that look the same, so that they are one speaker."""
     return " ".join(unicodedata.normalize("NFC", name).strip("\u200e\u200f").split())
 
 
+@_once_a_name
+def _cannot_be_name(name: str) -> bool:
+    return bool(_NOT_A_NAME.search(name))
+
+
+@_once_a_name
 def is_name(name: str) -> bool:
     """Whether the words before a colon read as a name, and not as a label or a phrase."""
-    if _NOT_A_NAME.search(name) or is_label(name):
+    if _cannot_be_name(name) or is_label(name):
         return False
     tokens = name.replace("’", "'").split(" (")[0].split(" | ")[0].split()
     words = [word for token in tokens if (word := token.rstrip(",")).replace("'", "").isalpha()]
@@ -247,6 +258,7 @@ def is_name(name: str) -> bool:
     return n_words <= 3 and _PHRASE_WORDS.isdisjoint(words) and "," not in name
 
 
+@_once_a_name
 def is_label(name: str) -> bool:
     """`Note`, `P.S.`, `Next steps`, `Step 2` or `ValueError`."""
     if re.search(r"[A-Za-z](?:Error|Exception)$", name):

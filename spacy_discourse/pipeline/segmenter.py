@@ -75,7 +75,10 @@ class DiscourseSegmenter(ReadyPipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[Sequence[Unit] | None]:
         """Each Doc's units, or None where it has final ones already."""
-        found = [(doc.text, *find_units(doc)) for doc in docs]
+        found = []
+        for doc in docs:
+            units, is_final = find_units(doc)
+            found.append(("" if is_final else doc.text, units, is_final))  # `text` is slow
         messages = [
             MessageText("" if unit["is_event"] else text[unit["start"] : unit["end"]])
             for text, units, is_final in found
