@@ -101,20 +101,22 @@ class DiscourseGraph(dict[str, Any]):
     @property
     def roots(self) -> list[EDU]:
         """The units with no parent."""
-        return [edu for edu in self.edus if not self._digraph.pred[edu.i]]
+        return [edu for edu in self.edus if not self._parents[edu.i]]
 
     def parents(self, edu: EDU) -> list[EDU]:
-        return self._in_order(self._digraph.pred[edu.i])
+        return self._in_order(self._parents[edu.i])
 
     def children(self, edu: EDU) -> list[EDU]:
-        return self._in_order(self._digraph.succ[edu.i])
+        return self._in_order(self._children[edu.i])
 
     def threads(self) -> list[list[EDU]]:
         """The connected groups of units, in order of their first unit."""
-        import networkx
-
-        groups = networkx.weakly_connected_components(self._digraph)
-        return [self._in_order(group) for group in sorted(groups, key=min)]
+        threads, seen = [], set[int]()
+        for i in range(len(self["edus"])):
+            if i not in seen:
+                seen |= (group := _reachable(i, self._parents, self._children))
+                threads.append(self._in_order(group))
+        return threads
 
     def answers(self) -> list[Relation]:
         """The question-answer relations: each `head` asks, and its `child` answers."""
@@ -134,9 +136,7 @@ class DiscourseGraph(dict[str, Any]):
 
     def context(self, edu: EDU) -> list[EDU]:
         """The units that this one depends on, directly or not, in order and without itself."""
-        import networkx
-
-        return self._in_order(networkx.ancestors(self._digraph, edu.i))
+        return self._in_order(_reachable(edu.i, self._parents) - {edu.i})
 
     def to_dict(self) -> dict[str, Any]:
         """One corpus JSON object."""
@@ -161,11 +161,31 @@ class DiscourseGraph(dict[str, Any]):
         return graph
 
     @cached_property
-    def _digraph(self) -> "networkx.DiGraph":
-        return self.to_networkx()
+    def _parents(self) -> list[list[int]]:
+        return self._neighbours("y", "x")
+
+    @cached_property
+    def _children(self) -> list[list[int]]:
+        return self._neighbours("x", "y")
+
+    def _neighbours(self, source: str, target: str) -> list[list[int]]:
+        neighbours: list[list[int]] = [[] for _ in self["edus"]]
+        for link in self["relations"]:
+            neighbours[link[source]].append(link[target])
+        return neighbours
 
     def _in_order(self, indices: Iterable[int]) -> list[EDU]:
-        return [self.edus[i] for i in sorted(indices)]
+        return [self.edus[i] for i in sorted(set(indices))]  # a pair may have several labels
+
+
+def _reachable(start: int, *directions: Sequence[list[int]]) -> set[int]:
+    """Not networkx's search: importing that library would slow the start of every command."""
+    found, frontier = {start}, [start]
+    for unit in frontier:
+        for neighbours in directions:
+            frontier += [other for other in neighbours[unit] if other not in found]
+            found.update(neighbours[unit])
+    return found
 
 
 def get_graph(doc: Doc) -> DiscourseGraph | None:

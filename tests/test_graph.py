@@ -3,6 +3,7 @@ import json
 import pickle
 from datetime import datetime
 
+import networkx
 import numpy as np
 import pytest
 import spacy
@@ -156,3 +157,25 @@ def test_labels():
     expected = [ANSWER, ANSWER, "Q-Elab", "Acknowledgement", "my label"]
     assert list(map(normalize_label, spellings)) == expected
     assert spacy.explain("Q-Elab") == DESCRIPTIONS["Q-Elab"]
+
+
+@given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), max_size=12))
+def test_queries_agree_with_networkx(pairs):
+    """Gold graphs may hold cycles, loops and a pair with several labels."""
+    links = [{"x": x, "y": y, "type": None} for x, y in pairs]
+    graph = gold_doc(nlp, Dialogue(0, [{"text": "hi"}] * 8, links))._.discourse
+    other = graph.to_networkx()
+    groups = sorted(map(sorted, networkx.weakly_connected_components(other)))
+    assert list(map(numbers, graph.threads())) == groups
+    assert numbers(graph.roots) == [i for i in other if not other.pred[i]]
+    for edu in graph.edus:
+        assert numbers(graph.parents(edu)) == sorted(other.pred[edu.i])
+        assert numbers(graph.children(edu)) == sorted(other.succ[edu.i])
+        assert numbers(graph.context(edu)) == sorted(networkx.ancestors(other, edu.i))
+
+
+def test_frequent_words_get_the_tokens_that_spacy_gives_them():
+    line = {"speaker": "ann", "text": "don't, (e.g. U.K.) :) can't! a-b 5km... http://a.b/c?d :-))"}
+    doc = doc_from_messages(spacy.blank("en"), [line] * 5)
+    plain = spacy.blank("en")(doc.text)
+    assert [(t.text, t.norm_) for t in doc] == [(t.text, t.norm_) for t in plain]
