@@ -51,18 +51,26 @@ def _within_backward_links(scores: PairScores, chosen: Mask) -> Mask:
 
 
 def _cycle_closers(scores: PairScores, pairs: Ints) -> list[int]:
-    """The pairs that would close a cycle when the likeliest are taken first."""
+    """The pairs that would close a cycle when the likeliest are taken first.
+
+    The units are kept in an order in which every taken link points forward. A cycle can then
+    lie only between a new link's ends, so the search stays short however long the turn is.
+    """
+    order, place = list(range(len(scores.root))), list(range(len(scores.root)))
     children: dict[int, list[int]] = defaultdict(list)
     closers = []
-    for pair in pairs[np.argsort(-scores.link[pairs], kind="stable")]:
+    for pair in pairs[np.argsort(-scores.link[pairs], kind="stable")].tolist():
         head, child = int(scores.head[pair]), int(scores.child[pair])
+        first, last = place[child], place[head]
         below, frontier = {child}, [child]
-        while frontier and head not in below:
-            found = set(children[frontier.pop()]) - below
+        while frontier:
+            found = {unit for unit in children[frontier.pop()] if place[unit] <= last} - below
             below |= found
             frontier += found
         if head in below:
             closers.append(pair)
-        else:
-            children[head].append(child)
+            continue
+        children[head].append(child)
+        for i, unit in enumerate(sorted(order[first : last + 1], key=below.__contains__), first):
+            order[i], place[unit] = unit, i
     return closers

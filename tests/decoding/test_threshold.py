@@ -32,3 +32,15 @@ def test_random_scores_give_no_cycle(seed):
     chosen = decode(links, rng.random(12))
     assert chosen
     assert networkx.is_directed_acyclic_graph(networkx.DiGraph(chosen))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_link_is_dropped_only_if_likelier_ones_lead_back_to_its_head(seed, random_scores):
+    scores = random_scores(seed, 40, new_turn=0, kept=0.4)
+    graph = networkx.empty_graph(40, networkx.DiGraph)
+    for pair in np.argsort(-scores.link):
+        head, child = scores.head[pair], scores.child[pair]
+        if scores.link[pair] > 0.35 and not networkx.has_path(graph, child, head):
+            graph.add_edge(head, child)
+    chosen = scores.select(make_threshold_decoder_v1(0.35, root_threshold=0)(scores))
+    assert set(zip(chosen.head, chosen.child, strict=True)) == set(graph.edges)
