@@ -18,12 +18,12 @@ _WORD = re.compile(r"\S+ ?|\s")
 
 def harmless(text: str) -> str:
     """One line for a terminal: control and direction characters become their JSON escapes."""
-    return _HARMFUL.sub(_escape, text)
+    return text if text.isprintable() else _HARMFUL.sub(_escape, text)
 
 
 def printable(text: str) -> str:
     """Like `harmless`, for documents: lines, tabs and ordinary direction marks stay."""
-    return _UNPRINTABLE.sub(_escape, text.replace("\r\n", "\n"))
+    return text if text.isprintable() else _UNPRINTABLE.sub(_escape, text.replace("\r\n", "\n"))
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 from unicodedata import bidirectional
 
@@ -108,6 +109,7 @@ def _name_text(row: Row) -> str:
     return shorten(printable(row.speaker), 20)
 
 
+@lru_cache(maxsize=4096)
 def _width(text: str, font_size: int = 13) -> int:
     """A little more than the text takes in a common sans-serif font."""
     capitals = sum(map(str.isupper, text))
