@@ -27,3 +27,4 @@ class Link(TypedDict):
     y: int  # child
     type: str | None
     score: NotRequired[float]
+    weight: NotRequired[float]  # in training: how far a teacher believes this link and label

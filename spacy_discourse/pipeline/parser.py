@@ -8,6 +8,7 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_get_examples
+from spacy.util import load_model
 from spacy.vocab import Vocab
 from thinc.api import Model
 
@@ -156,8 +157,9 @@ class DiscourseParser(ReadyPipe):
         nlp: Language | None = None,
         labels: Optional[list[str]] = None,  # noqa: UP045
         from_ready: bool = False,
+        from_pipeline: Optional[str] = None,  # noqa: UP045
     ) -> None:
-        """Prepare to train: afresh or, with `from_ready`, from the ready weights."""
+        """Prepare to train: afresh, from the ready weights, or from a trained pipeline's parser."""
         validate_get_examples(get_examples, "DiscourseParser.initialize")
         examples = list(get_examples())
         given = [*self._added_labels, *map(normalize_label, labels or [])]
@@ -171,13 +173,27 @@ class DiscourseParser(ReadyPipe):
                 "a DocBin keeps the links only with store_user_data=True."
             )
         wanted = [*given, *sorted({link["type"] for link in links if link["type"]})]
-        if from_ready:
+        if from_ready and from_pipeline:
+            raise InputError("Set either from_ready or from_pipeline, not both.")
+        if from_pipeline:
+            self._copy_weights(from_pipeline)
+        elif from_ready:
             self._load_ready_weights()
+        if from_ready or from_pipeline:
             self._extend_labels(wanted)
             return
         self.cfg["labels"] = list(dict.fromkeys(wanted)) or [UNLABELLED]
         self.model.set_dim("nO", len(self.cfg["labels"]), force=True)
         self.model.initialize(X=self._training_inputs(examples))
+
+    def _copy_weights(self, pipeline: str) -> None:
+        other = find_parser(load_model(pipeline))
+        ours, theirs = (parser.model.attrs.get("signature") for parser in (self, other))
+        if ours != theirs or not ours:
+            raise InputError(f"{pipeline}: its model, {theirs}, is not this config's, {ours}.")
+        self._shim.from_bytes(other._shim.to_bytes())
+        self.cfg["labels"] = list(other.labels)
+        self.model.set_dim("nO", len(other.labels), force=True)
 
     def _training_inputs(self, examples: Iterable[Example]) -> list[Conversation]:
         index: dict[Any, int] = {label: i for i, label in enumerate(self.cfg["labels"])}

@@ -5,10 +5,11 @@ import spacy
 import typer
 
 from ..cli.errors import run
-from ..cli.options import Device, DeviceOption
+from ..cli.options import Device, DeviceOption, load_pipeline
 from ..corpus.gold import write_corpus
 from ..errors import InputError
 from .corpora import CORPORA
+from .lessons import lessons
 from .sources import Sources
 from .table import make_table
 
@@ -29,6 +30,17 @@ def prepare(corpora: list[str], mirror: str = "") -> None:
                 write_corpus(nlp, dialogues, folder / f"{split}.{ending}")
             units, links = sum(map(len, dialogues)), sum(len(d.relations) for d in dialogues)
             print(f"{name} {split}: {len(dialogues)} dialogues, {units} units, {links} links")
+
+
+@app.command()
+def teach(teachers: list[Path], device: DeviceOption = Device.auto) -> None:
+    """Have an ensemble of parsers label the students' data, into corpus/taught/NAME.spacy."""
+    ensemble = [load_pipeline(str(path), device) for path in teachers]
+    folder = Path("corpus/taught")
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, dialogues in lessons(ensemble, Path()).items():
+        write_corpus(ensemble[0], dialogues, folder / f"{name}.spacy")
+        print(f"{name}: {len(dialogues)} dialogues, {sum(map(len, dialogues))} units")
 
 
 @app.command()
