@@ -7,7 +7,7 @@ from ..corpus.statistics import without_duplicates
 from ..dialogue import Dialogue
 from ..errors import InputError
 from ..formats import read
-from .disrpt import read_disrpt
+from .disrpt import mark_messages, read_disrpt
 from .irc import MESSAGES, read_archive
 from .sources import Sources
 
@@ -21,7 +21,6 @@ STAC_DEV_GAMES = {
     "s2-league5-game2",
     "s2-league8-game1",
 }
-STAC_TEST_GAMES = {"pilot02", "s1-league3-game3", "s2-league4-game2", "s2-leagueM-game4"}
 
 
 def everyday(sources: Sources) -> Splits:
@@ -43,14 +42,10 @@ def stac(sources: Sources) -> Splits:
 
 
 def disrpt(sources: Sources) -> Splits:
-    """Split by game like `stac`: the shared task's own training file holds our test games."""
-    splits: Splits = {"train": [], "dev": [], "test": []}
-    held_out: dict[str | int, str] = dict.fromkeys(STAC_DEV_GAMES, "dev")
-    held_out |= dict.fromkeys(STAC_TEST_GAMES, "test")
-    for part in splits:
-        for dialogue in read_disrpt(sources.get(f"disrpt-stac/eng.sdrt.stac_{part}.conllu")):
-            splits[held_out.get(dialogue.id, "train")].append(dialogue)
-    return splits
+    """`stac`, with the messages that DISRPT's files show."""
+    files = (f"disrpt-stac/eng.sdrt.stac_{part}.conllu" for part in ("train", "dev", "test"))
+    games = [dialogue for name in files for dialogue in read_disrpt(sources.get(name))]
+    return {split: mark_messages(some, games) for split, some in stac(sources).items()}
 
 
 def segments(sources: Sources) -> Splits:

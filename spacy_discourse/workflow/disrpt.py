@@ -14,17 +14,14 @@ from pathlib import Path
 from ..dialogue import Dialogue, Message
 from ..errors import InputError
 
-_SENTENCES_A_DIALOGUE = 20  # the files do not mark dialogues
-
 _Key = tuple[str, str]  # speaker, text
 
 
 def read_disrpt(path: Path) -> Iterator[Dialogue]:
-    """The units in the file's order, with their sentence as `message`. An id is a game."""
+    """Each game's units in the file's order, with their sentence as `message`."""
     for document in path.read_text("utf-8").split("# newdoc_id = ")[1:]:
         game, body = document.split("\n", 1)
-        for _, some in groupby(_units(body), lambda u: u["message"] // _SENTENCES_A_DIALOGUE):
-            yield Dialogue(game, list(some), segmented=True)
+        yield Dialogue(game, _units(body), segmented=True)
 
 
 def _units(body: str) -> list[Message]:
