@@ -13,7 +13,7 @@ from .models.conversation import Conversation
 from .record import Link
 from .units import find_units
 
-_HISTORY = 16  # earlier units that a new message can attach to
+_HISTORY = 50  # earlier units, of which the model reads the latest and recalls a few
 
 
 class LiveDialogue:

@@ -28,3 +28,13 @@ def test_a_name_that_is_a_common_word_needs_marking():
 def test_the_longest_unused_letter_is_reused():
     speakers = ["p", "q", "p", "r", "p"]
     assert lines(*((s, "") for s in speakers), letters="AB") == ["A:", "B:", "A:", "B:", "A:"]
+
+
+def test_an_address_is_found_despite_a_slip():
+    assert lines(
+        ("_timello", "hi"),
+        ("gremuchnik", "thanks timello"),
+        ("linux_user4", "gremuchink: yes"),
+        ("bo", "grem, linux is fine"),
+        ("bo", "well, no"),
+    ) == ["A: hi", "B: thanks @A", "C: @B: yes", "D: @B, linux is fine", "D: well, no"]

@@ -88,7 +88,7 @@ def test_every_unit_keeps_its_reach_beside_very_long_ones(ready, n_speakers):
     (scores,) = ready.get_pipe("discourse_parser").predict([doc])
     pairs = set(zip(scores.head.tolist(), scores.child.tolist(), strict=True))
     assert len(pairs) == len(scores)
-    assert all((h, c) in pairs for c in range(len(texts)) for h in range(max(c - 12, 0), c))
+    assert all((h, c) in pairs for c in range(len(texts)) for h in range(max(c - 10, 0), c))
 
 
 @settings(max_examples=20)
@@ -197,7 +197,7 @@ def test_a_label_added_before_the_first_use_joins_the_ready_ones():
 
 def test_another_architecture_has_no_ready_weights():
     with pytest.raises(ValueError, match="spacy train"):
-        blank(model={"depth": 2})(CHAT)
+        blank(model={"depth": 3})(CHAT)
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without CUDA")

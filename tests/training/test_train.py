@@ -15,7 +15,7 @@ from spacy.util import load_config
 
 from spacy_discourse import read
 from spacy_discourse.corpus.gold import read_gold, write_corpus
-from spacy_discourse.training.reader import CONTEXT_KEY, make_corpus_v1
+from spacy_discourse.training.reader import make_corpus_v1
 
 ENCODER = "components.discourse_parser.model.encoder.name"
 
@@ -150,21 +150,21 @@ def test_fine_tuning_the_ready_model_adds_labels(root, small_corpus, tmp_path):
     assert scores["discourse_rel_per_type"]["Nod"]["f"] > 0.8
 
 
+def test_training_goes_on_from_a_pipeline_of_the_same_shape(trained, docbin):
+    theirs = spacy.load(trained)
+    model = theirs.get_pipe_config("discourse_parser")["model"]
+    nlp = spacy.blank("en")
+    examples = list(make_corpus_v1(docbin)(nlp))
+    parser = nlp.add_pipe("discourse_parser", config={"model": model})
+    parser.initialize(lambda: examples, from_pipeline=str(trained))
+    assert rel_f(nlp, docbin) == rel_f(theirs, docbin)
+    other = spacy.blank("en").add_pipe("discourse_parser")
+    with pytest.raises(ValueError, match="is not this config's"):
+        other.initialize(lambda: examples, from_pipeline=str(trained))
+
+
 def test_data_without_links_is_refused():
     nlp = spacy.blank("en")
     nlp.add_pipe("discourse_parser")
     with pytest.raises(ValueError, match="no discourse links"):
         nlp.initialize(lambda: [Example.from_dict(nlp.make_doc("ann: hi"), {})])
-
-
-def test_excerpts_teach_each_unit_once(tmp_path):
-    edus = [{"speaker": "a", "text": str(i)} for i in range(100)]
-    relations = [{"x": i - 12, "y": i, "type": None} for i in range(12, 100)]
-    (tmp_path / "long.json").write_text(json.dumps([{"edus": edus, "relations": relations}]))
-    taught = []
-    for example in make_corpus_v1(tmp_path / "long.json", max_units=31)(spacy.blank("en")):
-        context = example.reference.user_data[CONTEXT_KEY]
-        relations = example.reference._.discourse.relations
-        taught += [(int(r.head.text), int(r.child.text)) for r in relations if r.child.i >= context]
-        assert example.predicted._.discourse.relations == []
-    assert taught == [(i - 12, i) for i in range(12, 100)]

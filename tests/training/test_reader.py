@@ -1,0 +1,44 @@
+import json
+
+import pytest
+import spacy
+
+from spacy_discourse.training.excerpts import CONTEXT_KEY
+from spacy_discourse.training.reader import make_corpus_v1
+
+
+def chain(name, n_units, distance):
+    edus = [{"speaker": "a", "text": f"{name}{i}"} for i in range(n_units)]
+    relations = [{"x": i - distance, "y": i, "type": None} for i in range(distance, n_units)]
+    return {"edus": edus, "relations": relations}
+
+
+def examples(tmp_path, dialogues, **settings):
+    (tmp_path / "corpus.json").write_text(json.dumps(dialogues))
+    return list(make_corpus_v1(tmp_path / "corpus.json", **settings)(spacy.blank("en")))
+
+
+def taught(example):
+    context = example.reference.user_data.get(CONTEXT_KEY, 0)
+    relations = example.reference._.discourse.relations
+    return [(r.head.text, r.child.text) for r in relations if r.child.i >= context]
+
+
+@pytest.mark.parametrize("distance, history", [(12, 0), (40, 28)])
+def test_each_lap_teaches_each_link_once_with_other_cuts(tmp_path, distance, history):
+    found = examples(tmp_path, [chain("u", 100, distance)], max_units=31, history=history, repeat=2)
+    expected = [(f"u{i - distance}", f"u{i}") for i in range(distance, 100)]
+    assert [link for example in found for link in taught(example)] == expected * 2
+    assert len({example.text for example in found}) == len(found)
+    assert all(example.predicted._.discourse.relations == [] for example in found)
+
+
+def test_distracting_talk_is_only_context(tmp_path):
+    found = examples(tmp_path, [chain("a", 12, 1), chain("b", 12, 1)], distract=1.0, repeat=5)
+    distracted = [example for example in found if example.reference.user_data.get(CONTEXT_KEY)]
+    assert len(found) == 10 and distracted
+    for example in distracted:
+        units, context = example.reference._.discourse.edus, example.reference.user_data[CONTEXT_KEY]
+        name = units[-1].text[0]
+        assert all(unit.text[0] != name for unit in units[:context])
+        assert taught(example) == [(f"{name}{i}", f"{name}{i + 1}") for i in range(11)]
