@@ -1,6 +1,10 @@
 """Choosing the reader for one text."""
 
+from collections.abc import Iterable
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import IO, Any
 
 from ..dialogue import Dialogue
 from . import (
@@ -8,6 +12,7 @@ from . import (
     corpus_json,
     discord,
     irc,
+    json_lines,
     json_messages,
     json_values,
     plain,
@@ -15,7 +20,9 @@ from . import (
     table,
     whatsapp,
 )
+from .grouping import Grouping, GroupsOnDisk, group_in_memory
 from .records import Columns
+from .repeatable import Repeatable
 from .source import Source
 
 _JSON_FORMATS = ("corpus", "json", "jsonl", "slack", "discord")
@@ -29,6 +36,7 @@ _TEXT_FORMATS = {
     "transcript": plain,
 }
 FORMATS = (*_JSON_FORMATS, *_TABLE_FORMATS, *_TEXT_FORMATS)
+_SAMPLE_OBJECTS = 100
 
 
 def read_text(
@@ -41,10 +49,24 @@ def read_text(
         return _TEXT_FORMATS[format].read(source)
     if format in _TABLE_FORMATS:
         return table.read(source, columns)
-    dialogues = _read_json(source, format, columns, path)
+    values = json_values.decode(source)
+    dialogues = list(_read_json(source, values, format, columns, path, group_in_memory))
     if not dialogues:
         raise source.error("the file holds no dialogue")
     return dialogues
+
+
+def is_streamed(stream: IO[bytes], format: str | None) -> bool:
+    return format in (None, *_JSON_FORMATS) and json_lines.recognise(stream)
+
+
+def read_streamed(
+    stream: IO[bytes], name: str, stem: str, format: str | None, columns: Columns
+) -> Iterable[Dialogue]:
+    """Like `read_text`, for a file that `is_streamed`. Each loop reads the dialogues anew."""
+    source = Source(name, stem, "")
+    values = Repeatable(partial(json_lines.decode, stream, source))
+    return _read_json(source, values, format, columns, None, partial(GroupsOnDisk, name=name))
 
 
 def _recognise(source: Source, columns: Columns) -> str | None:
@@ -65,15 +87,23 @@ def _recognise(source: Source, columns: Columns) -> str | None:
 
 
 def _read_json(
-    source: Source, format: str | None, columns: Columns, path: Path | None
-) -> list[Dialogue]:
-    values = json_values.decode(source)
-    first = values[0][1] if values else None
-    objects = first if len(values) == 1 and isinstance(first, list) else [v for _, v in values]
-    if format == "corpus" or (format in (None, "json", "jsonl") and corpus_json.recognise(objects)):
-        return list(corpus_json.read_objects(objects, source.name))
+    source: Source,
+    values: Iterable[tuple[int, Any]],
+    format: str | None,
+    columns: Columns,
+    path: Path | None,
+    group: Grouping,
+) -> Iterable[Dialogue]:
+    first, *others = [value for _, value in islice(values, 2)] or [None]
+    is_list = isinstance(first, list) and not others
+    objects: Any = first if is_list else Repeatable(lambda: (value for _, value in values))
+    if format == "corpus" or (
+        format in (None, "json", "jsonl")
+        and corpus_json.recognise(islice(objects, _SAMPLE_OBJECTS))
+    ):
+        return Repeatable(lambda: corpus_json.read_objects(objects, source.name))
     if format == "discord" or (not format and discord.recognise(first)):
-        return [dialogue for _, export in values for dialogue in discord.read(source, export)]
-    if format == "slack" or (not format and objects is first and slack.recognise(objects)):
+        return Repeatable(lambda: (d for _, raw in values for d in discord.read(source, raw)))
+    if format == "slack" or (not format and is_list and slack.recognise(objects)):
         return slack.read_day(source, path)
-    return json_messages.read(source, values, columns)
+    return json_messages.read(source, values, columns, group)

@@ -1,5 +1,6 @@
 """Files on disk and in zip archives, behind one interface."""
 
+import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -21,6 +22,20 @@ Files = dict[PurePosixPath, Callable[[], Source]]
 
 def is_hidden(name: str) -> bool:
     return name.startswith(".") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+
+
+def size_on_disk(path: Path) -> int:
+    """The bytes of a file, or of a folder's visible files. What cannot be read counts as 0."""
+    try:
+        if not path.is_dir():
+            return path.stat().st_size
+        with os.scandir(path) as entries:
+            children = (e for e in entries if not is_hidden(e.name))
+            # A link to a folder may lead back up.
+            inside = (e for e in children if not (e.is_symlink() and e.is_dir()))
+            return sum(size_on_disk(Path(entry)) for entry in inside)
+    except OSError:
+        return 0
 
 
 def load_file(path: Path) -> Source:

@@ -17,22 +17,26 @@ def recognise(source: Source) -> bool:
     return bool(_START.match(source.sample))
 
 
-def decode(source: Source) -> list[tuple[int, Any]]:
-    """Each top-level value, with the number of its first line."""
+def decode(source: Source, first_line: int = 1, n_earlier: int = 0) -> list[tuple[int, Any]]:
+    """Each top-level value, with the number of its first line.
+
+    The text may be part of a file: it starts on `first_line`, after `n_earlier` values.
+    """
     text = source.text
     values: list[tuple[int, Any]] = []
-    line, counted, start = 1, 0, _skip_space(text, 0)
+    line, counted, start = first_line, 0, _skip_space(text, 0)
     while start < len(text):
         line, counted = line + text.count("\n", counted, start), start
         try:
             value, end = _DECODER.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            where = _broken_dialogue(text, start, len(values))
+            where = _broken_dialogue(text, start, n_earlier + len(values))
+            noticed = first_line + error.lineno - 1
             # A cut line of JSON Lines is only noticed on the next one.
-            is_cut = text[start : error.pos].rstrip().count("\n") == 0 and error.lineno > line
+            is_cut = text[start : error.pos].rstrip().count("\n") == 0 and noticed > line
             place = "the end of the line" if is_cut else f"column {error.colno}"
             cause = f"{where}not valid JSON at {place}: {error.msg.removesuffix(' at')}"
-            raise source.error(cause, line if is_cut else error.lineno) from None
+            raise source.error(cause, line if is_cut else noticed) from None
         except RecursionError:
             raise source.error("JSON that is nested too deeply", line) from None
         except ValueError:

@@ -3,13 +3,16 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from ..dialogue import Dialogue, Message
 from ..errors import InputError
 from ..transcript import clean_name
-from .times import standardize_times
+from .grouping import Grouping, group_in_memory
+from .repeatable import Repeatable
+from .times import DateOrder, standardize_times
 
 # The user's name for each role. An empty name says that no field has the role.
 Columns = Mapping[str, str | None]
@@ -33,6 +36,7 @@ _LOG_FIELDS = {"level", "levelname", "loglevel", "severity"}
 _NO_ID = {"-1", "-", "none", "null", "nan", "na", "n/a", "#n/a"}
 
 
+@lru_cache(maxsize=1024)
 def fold(name: str) -> str:
     return re.sub(r"[\W_]", "", name).casefold() or name.strip()
 
@@ -59,6 +63,8 @@ class Fields:
             key = name if name in self.names else folded.get(fold(name or ""))
             self.keys[role] = [key] if name and key else []
         self.date = folded.get("date") if "time" in folded and "time" not in columns else None
+        # The best name comes last, so that its value is the one that stays.
+        self._roles = [(role, key) for role, keys in self.keys.items() for key in reversed(keys)]
 
     @property
     def missing(self) -> list[str]:
@@ -78,21 +84,29 @@ class Fields:
 
     def message(self, record: Mapping[str, Any]) -> Message:
         """A message, with its `conversation` if it has one."""
-        values = {
-            role: next((record[key] for key in keys if key in record), None)
-            for role, keys in self.keys.items()
-        }
-        if self.date and _scalar(record.get(self.date)) and values["time"] != record[self.date]:
-            values["time"] = f"{record[self.date]} {values['time'] or ''}"
-        speaker = _scalar(values.pop("speaker"))
+        values = {role: record[key] for role, key in self._roles if key in record}
+        time = values.get("time")
+        if self.date and _scalar(record.get(self.date)) and time != record[self.date]:
+            values["time"] = f"{record[self.date]} {time or ''}"
+        speaker = _scalar(values.pop("speaker", None))
         message: Message = {
             "speaker": None if speaker is None else clean_name(str(speaker)),
-            "text": _text(values.pop("text")).strip(),
+            "text": _text(values.pop("text", None)).strip(),
         }
-        if str(values.pop("is_event")).strip().casefold() in ("true", "1", "yes"):
+        if str(values.pop("is_event", None)).strip().casefold() in ("true", "1", "yes"):
             message["is_event"] = True
         scalars = {role: _scalar(value) for role, value in values.items()}
         return message | {role: value for role, value in scalars.items() if value is not None}
+
+
+def find_fields(names: Iterable[str], columns: Columns) -> Fields:
+    """A file of many short conversations asks for the same fields again and again."""
+    return _cached_fields(tuple(dict.fromkeys(names)), tuple(columns.items()))
+
+
+@lru_cache(maxsize=64)
+def _cached_fields(names: tuple[str, ...], columns: tuple[tuple[str, str | None], ...]) -> Fields:
+    return Fields(names, dict(columns))
 
 
 def _scalar(value: Any) -> str | int | float | None:
@@ -126,17 +140,27 @@ def _part(part: Any) -> str:
     raise InputError(f"the text is {part!r:.40}, not a string")
 
 
-def to_dialogues(messages: Sequence[Message], default_id: str | int) -> list[Dialogue]:
+def to_dialogues(
+    messages: Iterable[Message], default_id: str | int, group: Grouping = group_in_memory
+) -> Iterable[Dialogue]:
     """One dialogue for each conversation, in order of their first messages."""
-    standardize_times(messages)
-    dialogues: dict[str, Dialogue] = {}
-    for message in messages:
-        name = message.pop("conversation", default_id)
-        dialogues.setdefault(clean_name(str(name)), Dialogue(name, [])).messages.append(message)
-    for dialogue in dialogues.values():
-        _unify_speakers(dialogue.messages)
-        _match_references(dialogue.messages)
-    return list(dialogues.values())
+    order = DateOrder()
+
+    def keyed() -> Iterator[tuple[str, Message]]:
+        for message in messages:
+            if isinstance(message.get("time"), str):
+                order.add(message["time"])
+            yield clean_name(str(message.get("conversation", default_id))), message
+
+    def dialogue(members: list[Message]) -> Dialogue:
+        own = [{key: m[key] for key in m if key != "conversation"} for m in members]
+        standardize_times(own, order)
+        _unify_speakers(own)
+        _match_references(own)
+        return Dialogue(members[0].get("conversation", default_id), own)
+
+    groups = group(keyed())
+    return Repeatable(lambda: map(dialogue, groups))
 
 
 def _unify_speakers(messages: Sequence[Message]) -> None:

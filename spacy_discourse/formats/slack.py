@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -79,6 +79,8 @@ def files_of(folder: Path) -> Files | None:
     """The files of an export, or of one of its channels; None for any other folder."""
     if (index := _index_files(folder)) and has_days(days := folder_files(folder, "*/**/*.json")):
         return index | days
+    if not any(folder.glob("????-??-??.json")):  # spares listing a large folder of other files
+        return None
     name = PurePosixPath(folder.resolve().name)
     entries = folder_files(folder, "*")
     days = {name / path: load for path, load in entries.items() if _DAY_FILE.fullmatch(path.name)}
@@ -87,16 +89,15 @@ def files_of(folder: Path) -> Files | None:
     return days if 0 < len(days) == len(entries) and _holds_messages(days[min(days)]()) else None
 
 
-def read_export(files: Files) -> Iterator[Dialogue]:
-    """One dialogue a channel, in order of their names."""
+def channels_of(files: Files) -> Iterator[Callable[[], Dialogue]]:
+    """A reader for each channel, in order of their names."""
     workspace = Workspace.load(files)
     channels = defaultdict(list)
     for path in sorted(files):
         if _DAY_FILE.fullmatch(path.name):
             channels[path.parent].append(files[path])
     for folder, days in channels.items():
-        sources = (load() for load in days)
-        yield _dialogue(folder.name or "slack", sources, workspace)
+        yield partial(_dialogue, folder.name or "slack", (load() for load in days), workspace)
 
 
 def read_day(source: Source, path: Path | None) -> list[Dialogue]:

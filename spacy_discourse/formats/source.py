@@ -75,6 +75,6 @@ def read_bytes(stream: IO[bytes], name: str) -> bytes:
     return data
 
 
-def check_size(n_bytes: int, name: str) -> None:
+def check_size(n_bytes: int, name: str, thing: str = "file") -> None:
     if n_bytes > MAX_FILE_BYTES:
-        raise InputError(f"{name}: larger than the limit of {MAX_FILE_BYTES // MIB} MiB a file")
+        raise InputError(f"{name}: larger than the limit of {MAX_FILE_BYTES // MIB} MiB a {thing}")

@@ -67,7 +67,7 @@ def read(source: Source, columns: Columns) -> list[Dialogue]:
         messages.append(message)
     if not messages:
         raise source.error("a header, but no messages")
-    return to_dialogues(messages, source.stem)
+    return list(to_dialogues(messages, source.stem))
 
 
 def _headers(source: Source, columns: Columns) -> Iterator[_Header]:

@@ -1,7 +1,7 @@
 """Timestamps as ISO 8601, where the file leaves no doubt about what they mean."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
 
 from ..dialogue import Message
@@ -27,27 +27,46 @@ _FILLERS = {"", "at", "à", "um", "kl", "klo", "uhr", "г", "ч", "гч", "min",
 _EAST_ASIAN = re.compile("[\u3040-\ud7af]")
 
 
-def standardize_times(messages: Sequence[Message]) -> None:
-    """Rewrite each `time` that can be read only one way; leave the others as written."""
+class DateOrder:
+    """What a file's dates that end in their year prove about the order of day and month."""
+
+    def __init__(self, stamps: Iterable[str] = ()) -> None:
+        self._parts: tuple[set[int], ...] = (set(), set(), set())
+        self._has_short_year = self._is_east_asian = False
+        for stamp in stamps:
+            self.add(stamp)
+
+    def add(self, stamp: str) -> None:
+        self._is_east_asian |= bool(_EAST_ASIAN.search(stamp))
+        if (match := _DATE.search(stamp)) and len(match[1]) <= 2:
+            self._has_short_year |= len(match[4]) <= 2
+            for seen, part in zip(self._parts, match.group(1, 3, 4), strict=True):
+                seen.add(int(part))
+
+    @property
+    def is_day_first(self) -> bool | None:
+        """None if the dates prove nothing."""
+        firsts, seconds, lasts = self._parts
+        # In 24/03/15 the year may also stand first.
+        if self._has_short_year and (
+            len(lasts) > len(firsts) + len(seconds) - 1 or self._is_east_asian
+        ):
+            return None
+        day_first, month_first = (max(values, default=0) > 12 for values in (firsts, seconds))
+        return None if day_first == month_first else day_first
+
+
+def standardize_times(messages: Sequence[Message], order: DateOrder | None = None) -> None:
+    """Rewrite each `time` that can be read only one way; leave the others as written.
+
+    `order` is that of the whole file, where the messages are only a part of it.
+    """
     stamps = {m["time"] for m in messages if isinstance(m.get("time"), str)}
-    day_first = _is_day_first(stamps)
+    day_first = (order or DateOrder(stamps)).is_day_first
     standard = {stamp: _to_iso(stamp, day_first) or stamp for stamp in stamps}
     for message in messages:
         if "time" in message:
             message["time"] = standard.get(message["time"], message["time"])
-
-
-def _is_day_first(stamps: set[str]) -> bool | None:
-    """What the dates that end in their year prove about the order; None if nothing."""
-    dates = [match for stamp in stamps if (match := _DATE.search(stamp)) and len(match[1]) <= 2]
-    firsts, seconds, lasts = ({int(match[i]) for match in dates} for i in (1, 3, 4))
-    # In 24/03/15 the year may also stand first.
-    if any(len(match[4]) <= 2 for match in dates) and (
-        len(lasts) > len(firsts) + len(seconds) - 1 or any(map(_EAST_ASIAN.search, stamps))
-    ):
-        return None
-    day_first, month_first = (max(values, default=0) > 12 for values in (firsts, seconds))
-    return None if day_first == month_first else day_first
 
 
 def _to_iso(stamp: str, day_first: bool | None) -> str | None:
