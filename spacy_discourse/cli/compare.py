@@ -14,9 +14,8 @@ from ..corpus.reading import read_corpus
 from ..dialogue import Dialogue
 from ..errors import InputError
 from ..evaluation.bootstrap import SAMPLES, Estimate, Fractions, count_dialogues, paired_bootstrap
-from ..files import replacing
 from ..rendering.strings import harmless
-from .options import refuse_overwriting
+from .options import destination, refuse_overwriting
 from .stats import print_table
 
 _MAX_SAMPLES = 1_000_000
@@ -54,8 +53,10 @@ def compare(
         print(warning, file=sys.stderr)
     if output:
         scores = {f"discourse_{metric}": asdict(result) for metric, result in results.items()}
-        with replacing(output) as file:
-            file.write(json.dumps(scores, indent=2).encode())
+        with destination(output) as file:
+            file.write(json.dumps(scores, indent=2).encode() + b"\n")
+    if str(output) == "-":
+        return
     print(f"A: {harmless(str(a))}\nB: {harmless(str(b))}")
     print(f"{len(dialogues):,} dialogues, {samples:,} samples, seed {seed}")
     print_table(

@@ -62,3 +62,9 @@ def test_the_result_never_replaces_an_input():
     with pytest.raises(InputError, match="^a.json: "):
         run("compare", "gold.json", "a.json", "b.jsonl", "-o", "a.json")
     assert json.loads(Path("a.json").read_text()) == corpus([0, 1])
+
+
+def test_a_dash_is_standard_output():
+    result = run("compare", "gold.json", "a.json", "b.jsonl", "--samples", "199", "-o", "-")
+    assert json.loads(result.stdout)["discourse_link_f"]["b"]["value"] == 0.5
+    assert not Path("-").exists()
