@@ -1,6 +1,7 @@
 """Writing a file whole or not at all."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,6 +27,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             if target.exists():
                 shutil.copymode(target, partial)
             yield file
+            file.flush()
+            os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def target_of_partial(name: str) -> str | None:
+    """If a process was killed in `replacing` and left this file behind, the name it was to get."""
+    match = re.fullmatch(r"\.(.+)\.\d+\.partial", name)
+    return match[1] if match else None

@@ -1,37 +1,42 @@
 """`spacy-discourse answers`, `unanswered`, `threads` and `context`: excerpts of a parsed chat."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from enum import StrEnum
-from pathlib import Path
+from functools import partial
 from typing import Annotated, Any, BinaryIO
 
 import typer
 
 from ..errors import InputError
 from ..exports import Result, harmless
+from ..exports.json_objects import join_lines, join_list
 from ..graph import EDU, DiscourseGraph
+from ..jobs import Job
 from .chats import (
+    Chats,
     ColumnsOption,
     FromOption,
     InputsArgument,
     OutputOption,
+    SchedulerOption,
     SegmentOption,
-    parse_chats,
-    read_chats,
+    WorkersOption,
+    nonempty,
 )
 from .options import (
     Device,
     DeviceOption,
     ModelOption,
     destination,
-    load_pipeline,
     output_format,
     refuse_overwriting,
 )
 
 Excerpts = list[list[EDU]]
 Query = Callable[[DiscourseGraph], Excerpts]
+# A dialogue's id, and its excerpts with each unit as plain data.
+Found = tuple[Any, list[list[dict[str, Any]]]]
 
 
 class Format(StrEnum):
@@ -57,14 +62,17 @@ def _command(name: str, query: Query) -> Callable[..., None]:
         output: OutputOption = None,
         segment: SegmentOption = True,
         device: DeviceOption = Device.auto,
+        workers: WorkersOption = 1,
+        scheduler: SchedulerOption = None,
     ) -> None:
+        format = format or Format(output_format(output, _ENDINGS))
         refuse_overwriting(output, inputs)
-        dialogues = read_chats(inputs, source, columns)
-        _write(
-            _find(parse_chats(load_pipeline(model, device, segment=segment), dialogues), query),
-            format,
-            output,
-        )
+        with (
+            Chats(inputs, source, columns, workers, scheduler) as chats,
+            destination(output) as out,
+        ):
+            job = Job(chats.loader(model, device, segment), partial(_find, query))
+            _write(chats.pieces(job), format, out)
 
     command.__name__, command.__doc__ = name, query.__doc__
     return command
@@ -104,55 +112,51 @@ def context(
     output: OutputOption = None,
     segment: SegmentOption = True,
     device: DeviceOption = Device.auto,
+    workers: WorkersOption = 1,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Show one message with all that it depends on, and nothing else."""
     if (unit is None) == (id is None):
         raise InputError("Name the message with either --unit NUMBER or --id ID")
-
-    def query(graph: DiscourseGraph) -> Excerpts:
-        chosen = [e for e in graph.edus if e.i == unit or (e.id is not None and str(e.id) == id)]
-        needed = {needed.i for edu in chosen for needed in (edu, *graph.context(edu))}
-        return [[graph.edus[i] for i in sorted(needed)]] if chosen else []
-
-    refuse_overwriting(output, inputs)
-    dialogues = read_chats(inputs, source, columns)
-    found = list(
-        _find(parse_chats(load_pipeline(model, device, segment=segment), dialogues), query)
-    )
-    if not found:
-        wanted = f"unit {unit}" if id is None else f"message with id {id!r}"
-        raise InputError(f"{', '.join(map(str, inputs))}: there is no {wanted}")
-    _write(found, format, output)
-
-
-def _find(results: Iterable[Result], query: Query) -> Iterator[tuple[Any, Excerpts]]:
-    found = ((result.id, query(result.doc._.discourse)) for result in results)
-    return ((name, excerpts) for name, excerpts in found if excerpts)
-
-
-def _write(
-    found: Iterable[tuple[Any, Excerpts]], format: Format | None, output: Path | None
-) -> None:
     format = format or Format(output_format(output, _ENDINGS))
-    with destination(output) as out:
-        if format is Format.text:
-            _write_text(found, out)
-            return
-        lines = [
-            json.dumps({"id": name, "edus": [_fields(edu) for edu in excerpt]})
-            for name, excerpts in found
-            for excerpt in excerpts
-        ]
-        as_list = "[" + ",\n".join(lines) + "]\n"
-        out.write((as_list if format is Format.json else "".join(f"{x}\n" for x in lines)).encode())
+    refuse_overwriting(output, inputs)
+    with Chats(inputs, source, columns, workers, scheduler) as chats, destination(output) as out:
+        query = partial(_context, unit=unit, id=id)
+        pieces = chats.pieces(Job(chats.loader(model, device, segment), partial(_find, query)))
+        found = nonempty((name, excerpts) for name, excerpts in pieces if excerpts)
+        if found is None:
+            wanted = f"unit {unit}" if id is None else f"message with id {id!r}"
+            raise InputError(f"{', '.join(map(str, inputs))}: there is no {wanted}")
+        _write(found, format, out)
 
 
-def _write_text(found: Iterable[tuple[Any, Excerpts]], out: BinaryIO) -> None:
-    for name, excerpts in found:
-        lines = [f"# {name}"]
-        for excerpt in excerpts:
-            lines += [f"{e.i:>4}  {e.speaker or '?'}: {e.text}" for e in excerpt] + [""]
-        out.write("".join(harmless(" ".join(line.splitlines())) + "\n" for line in lines).encode())
+def _context(graph: DiscourseGraph, *, unit: int | None, id: str | None) -> Excerpts:
+    chosen = [e for e in graph.edus if e.i == unit or (e.id is not None and str(e.id) == id)]
+    needed = {needed.i for edu in chosen for needed in (edu, *graph.context(edu))}
+    return [[graph.edus[i] for i in sorted(needed)]] if chosen else []
+
+
+def _find(query: Query, result: Result) -> Found:
+    return result.id, [list(map(_fields, excerpt)) for excerpt in query(result.doc._.discourse)]
+
+
+def _write(found: Iterable[Found], format: Format, out: BinaryIO) -> None:
+    if format is Format.text:
+        out.writelines(_as_text(name, excerpts) for name, excerpts in found if excerpts)
+        return
+    objects = (
+        json.dumps({"id": name, "edus": excerpt}).encode()
+        for name, excerpts in found
+        for excerpt in excerpts
+    )
+    (join_list if format is Format.json else join_lines)(objects, out)
+
+
+def _as_text(name: Any, excerpts: list[list[dict[str, Any]]]) -> bytes:
+    lines = [f"# {name}"]
+    for excerpt in excerpts:
+        lines += [f"{e['i']:>4}  {e['speaker'] or '?'}: {e['text']}" for e in excerpt] + [""]
+    return "".join(harmless(" ".join(line.splitlines())) + "\n" for line in lines).encode()
 
 
 def _fields(edu: EDU) -> dict[str, Any]:

@@ -16,6 +16,9 @@ def run(app: typer.Typer) -> None:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
 
 
+def error_line(message: str) -> str:
+    return "error: " + "".join(c if c.isprintable() else repr(c)[1:-1] for c in message)
+
+
 def _fail(message: str) -> None:
-    line = "".join(c if c.isprintable() else repr(c)[1:-1] for c in message)
-    sys.exit(f"error: {line}")
+    sys.exit(error_line(message))

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, BinaryIO, TypeVar
@@ -14,6 +15,7 @@ from tqdm import tqdm
 
 from ..errors import InputError
 from ..files import replacing
+from ..jobs.fingerprint import fingerprint
 from ..pipeline.base import ReadyPipe
 from ..pipeline.parser import DiscourseParser, find_parser
 from ..pipeline.segmenter import DiscourseSegmenter
@@ -60,6 +62,32 @@ def load_pipeline(model: str | None, device: Device, *, segment: bool = False) -
         if isinstance(pipe, ReadyPipe):
             pipe.use_device(device.value)
     return nlp
+
+
+@dataclass(frozen=True)
+class Loader:
+    """A call of `load_pipeline` that can be sent to a worker."""
+
+    model: str | None
+    device: Device
+    segment: bool
+    fingerprint: str | None = None
+
+    def pinned(self) -> "Loader":
+        """One that loads the model as it is here and now, or fails: on any machine, at any time."""
+        model = self.model
+        if model is not None and not spacy.util.is_package(model) and Path(model).exists():
+            model = str(Path(model).absolute())
+        return Loader(model, self.device, self.segment, fingerprint(model))
+
+    def __call__(self) -> Language:
+        nlp = load_pipeline(self.model, self.device, segment=self.segment)
+        if self.fingerprint and fingerprint(self.model) != self.fingerprint:
+            raise InputError(
+                f"{self.model or 'The ready model'}: a worker has other weights, or another "
+                "release of spacy-discourse, than the job began with"
+            )
+        return nlp
 
 
 def refuse_overwriting(output: Path | None, inputs: Iterable[Path]) -> None:

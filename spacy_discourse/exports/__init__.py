@@ -1,33 +1,22 @@
 """Writing parsed dialogues, one module a format."""
 
-from collections.abc import Callable, Iterable
-from typing import BinaryIO
-
 from ..rendering.strings import harmless
-from .csv_links import write_csv
-from .docbin import write_docbin
-from .dot import write_dot
-from .graphml import write_graphml
-from .json_objects import write_json, write_jsonl
-from .pictures import write_html, write_svg
+from . import csv_links, docbin, dot, graphml, json_objects, pictures, terminal
 from .result import Result
-from .terminal import write_text
+from .writer import Writer
 
 __all__ = ["FORMAT_OF_SUFFIX", "WRITERS", "Result", "Writer", "harmless"]
 
-# A writer leaves the stream open.
-Writer = Callable[[Iterable[Result], BinaryIO], None]
-
 WRITERS: dict[str, Writer] = {
-    "text": write_text,
-    "json": write_json,
-    "jsonl": write_jsonl,
-    "csv": write_csv,
-    "graphml": write_graphml,
-    "dot": write_dot,
-    "html": write_html,
-    "svg": write_svg,
-    "spacy": write_docbin,
+    "text": Writer(Result.scene, terminal.join),
+    "json": Writer(json_objects.pack, json_objects.join_list),
+    "jsonl": Writer(json_objects.pack, json_objects.join_lines),
+    "csv": Writer(csv_links.pack, csv_links.join),
+    "graphml": Writer(graphml.pack, graphml.join),
+    "dot": Writer(dot.pack, dot.join),
+    "html": Writer(Result.scene, pictures.join_html),
+    "svg": Writer(Result.scene, pictures.join_svg),
+    "spacy": Writer(docbin.pack, docbin.join),
 }
 
 # Keys are as in `Path.suffix.lower()`.

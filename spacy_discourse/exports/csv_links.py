@@ -1,7 +1,7 @@
 """A table with one link a row."""
 
-import codecs
 import csv
+import io
 import re
 from collections.abc import Iterable
 from typing import BinaryIO
@@ -20,15 +20,20 @@ _FORMULA = re.compile(r"\t|\s*[=+\-@＝＋－＠]")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")  # as an id, it must still join back
 
 
-def write_csv(results: Iterable[Result], out: BinaryIO) -> None:
+def pack(result: Result) -> bytes:
+    text = io.StringIO()
     # Quoting all text keeps it whole in a spreadsheet that also splits at semicolons or tabs.
-    table = csv.writer(codecs.getwriter("utf-8")(out), quoting=csv.QUOTE_NONNUMERIC)
+    table = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    for link in graph_of(result.doc).relations:
+        row = [result.position, result.id, link.head.i, link.child.i, link.label, link.score]
+        row += [getattr(edu, name) for edu in (link.head, link.child) for name in _UNIT_FIELDS]
+        table.writerow(map(_cell, row))
+    return text.getvalue().encode()
+
+
+def join(pieces: Iterable[bytes], out: BinaryIO) -> None:
     out.write(",".join(_HEADER).encode() + b"\r\n")
-    for position, result in enumerate(results):
-        for link in graph_of(result.doc).relations:
-            row = [position, result.id, link.head.i, link.child.i, link.label, link.score]
-            row += [getattr(edu, name) for edu in (link.head, link.child) for name in _UNIT_FIELDS]
-            table.writerow(map(_cell, row))
+    out.writelines(pieces)
 
 
 def _cell(value: object) -> object:

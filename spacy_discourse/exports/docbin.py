@@ -8,5 +8,12 @@ from spacy.tokens import DocBin
 from .result import Result
 
 
-def write_docbin(results: Iterable[Result], out: BinaryIO) -> None:
-    out.write(DocBin(store_user_data=True, docs=(result.doc for result in results)).to_bytes())
+def pack(result: Result) -> DocBin:
+    return DocBin(store_user_data=True, docs=[result.doc])
+
+
+def join(pieces: Iterable[DocBin], out: BinaryIO) -> None:
+    docs = DocBin(store_user_data=True)
+    for piece in pieces:
+        docs.merge(piece)
+    out.write(docs.to_bytes())

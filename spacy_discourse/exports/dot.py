@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from ..rendering.colours import label_colours
-from ..rendering.scene import make_scene
+from ..rendering.scene import Scene
 from ..rendering.strings import printable, wrap
 from .result import Result
 
@@ -17,15 +17,19 @@ _HEADER = """digraph discourse {
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
-def write_dot(results: Iterable[Result], out: BinaryIO) -> None:
-    out.writelines(f"{line}\n".encode() for line in _lines(results))
+def pack(result: Result) -> tuple[int, Scene]:
+    """Not yet text, since a label's colour depends on the dialogues before."""
+    return result.position, result._replace(gold=None).scene()
 
 
-def _lines(results: Iterable[Result]) -> Iterator[str]:
+def join(pieces: Iterable[tuple[int, Scene]], out: BinaryIO) -> None:
+    out.writelines(f"{line}\n".encode() for line in _lines(pieces))
+
+
+def _lines(pieces: Iterable[tuple[int, Scene]]) -> Iterator[str]:
     colours = label_colours()
     yield _HEADER
-    for d, result in enumerate(results):
-        scene = make_scene(result.id, result.doc)
+    for d, scene in pieces:
         yield f"  subgraph cluster_{d} {{\n    label={_label(scene.title)}"
         for row in scene.rows:
             label, colour = _label(f"{row.i}  {row.speaker}\n{row.text}"), row.colour.light

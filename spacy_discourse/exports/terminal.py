@@ -9,9 +9,8 @@ from rich.cells import cell_len
 
 from ..rendering.colours import label_colours
 from ..rendering.links import ShownLink
-from ..rendering.scene import Row, Scene, make_scene
+from ..rendering.scene import Row, Scene
 from ..rendering.strings import harmless, wrap
-from .result import Result
 
 _BOLD, _DIM = 1, 2
 # A longer name or text pushes the rest of its own line along, and no other.
@@ -19,16 +18,16 @@ _NAME_COLUMN, _TEXT_COLUMN = 20, 56
 _LINK_COLUMN = 34
 
 
-def write_text(results: Iterable[Result], out: BinaryIO) -> None:
+def join(scenes: Iterable[Scene], out: BinaryIO) -> None:
     terminal = out.isatty()
     view = _View(
         coloured=terminal and not os.environ.get("NO_COLOR"),
         # In a pipe, lines stay whole for `grep`.
         width=shutil.get_terminal_size().columns if terminal else None,
     )
-    for i, result in enumerate(results):
+    for i, scene in enumerate(scenes):
         out.write(b"\n" if i else b"")
-        out.writelines(f"{line.rstrip()}\n".encode() for line in view.lines(make_scene(*result)))
+        out.writelines(f"{line.rstrip()}\n".encode() for line in view.lines(scene))
         out.flush()
 
 
