@@ -1,0 +1,59 @@
+"""The machine's peak in matrix products, and the operations that a system cannot do without."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from spacy_discourse import Dialogue
+
+from .inputs import load, paired, parse
+from .measure import seconds
+
+_SIDES = (512, 1024, 2048)
+
+
+def peaks(passes: int) -> dict[str, float]:
+    """Operations a second, by precision: the best of square products of several sizes."""
+    import torch
+
+    products = {"float32": torch.mm, "bfloat16": torch.mm, "int8": torch._int_mm}
+    best = dict.fromkeys(products, 0.0)
+    for name, product in products.items():
+        for side in _SIDES:
+            a, b = torch.randint(-9, 9, (2, side, side)).to(getattr(torch, name))
+            fastest = min(seconds(partial(product, a, b.T)) for _ in range(passes))
+            best[name] = max(best[name], 2 * side**3 / fastest)
+            if fastest > 0.1:  # the processor only emulates this precision
+                break
+    return best
+
+
+def useful_operations(name: str, model: Mapping[str, Any], dialogues: Sequence[Dialogue]) -> float:
+    """`model` is the config of the pipeline's model."""
+    if name == "deep-sequential":
+        return _counted_by_torch(name, dialogues)
+    from transformers import AutoConfig, AutoTokenizer
+
+    encoder = model.get("encoder", model)
+    tokenizer = AutoTokenizer.from_pretrained(encoder["name"])
+    pieces = 0
+    for dialogue in dialogues:
+        lines = [f"{u['speaker'] if name == 'bertline' else 'A'}: {u['text']}" for u in dialogue]
+        lengths = list(map(len, tokenizer(lines, add_special_tokens=False)["input_ids"]))
+        if name == "bertline":
+            labelled = [lengths[link["x"]] + lengths[link["y"]] for link in dialogue.relations]
+            specials = tokenizer.num_special_tokens_to_add(pair=True)
+            lengths = [length + specials for length in (*paired(lengths), *labelled)]
+        pieces += sum(lengths)
+    bert = AutoConfig.from_pretrained(encoder["name"])
+    layer = 4 * bert.hidden_size**2 + 2 * bert.hidden_size * bert.intermediate_size
+    return 2 * layer * (encoder.get("depth") or bert.num_hidden_layers) * pieces
+
+
+def _counted_by_torch(name: str, dialogues: Sequence[Dialogue]) -> float:
+    from torch.utils.flop_counter import FlopCounterMode
+
+    nlp = load(name, "float32")
+    with FlopCounterMode(display=False) as counter:
+        parse(nlp, dialogues)
+    return counter.get_total_flops()
