@@ -1,5 +1,6 @@
 """The text of an input, with the name that error messages give it."""
 
+import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from ..errors import InputError
 
 MIB = 2**20
 MAX_FILE_BYTES = 256 * MIB
+_BLOCK_BYTES = 2**16
 _SAMPLE_CHARACTERS = 200_000
 # What copying leaves behind: a terminal's colour at the start of a line, Markdown's code fence.
 _LEADING_COLOUR = re.compile(r"^(?:\x1b\[[\d;]*+m)++", re.MULTILINE)
@@ -70,9 +72,12 @@ def read_source(stream: IO[bytes], name: str, stem: str) -> Source:
 
 
 def read_bytes(stream: IO[bytes], name: str) -> bytes:
-    data = stream.read(MAX_FILE_BYTES + 1)
-    check_size(len(data), name)
-    return data
+    # In blocks, because one `read` would reserve the whole limit for each small file.
+    data = io.BytesIO()
+    while block := stream.read(_BLOCK_BYTES):
+        check_size(data.tell() + len(block), name)
+        data.write(block)
+    return data.getvalue()
 
 
 def check_size(n_bytes: int, name: str, thing: str = "file") -> None:

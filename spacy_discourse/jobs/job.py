@@ -33,6 +33,9 @@ class Job:
             for i, (doc, dialogue) in enumerate(zip(docs, batch.dialogues, strict=True)):
                 gold = gold_doc(nlp, dialogue) if self.gold else None
                 pieces.append(self.pack(Result(dialogue.id, doc, gold, batch.first + i)))
+                # A Doc and its graph refer to each other, and the collector comes too seldom.
+                for used in (doc,) if gold is None else (doc, gold):
+                    used.user_data.clear()
         return pieces
 
 

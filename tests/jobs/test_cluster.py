@@ -14,18 +14,24 @@ from spacy_discourse.cli.options import Device, Loader
 from spacy_discourse.exports import WRITERS
 from spacy_discourse.jobs import Job, make_batches, run
 
+IMPATIENT = {"distributed.comm.timeouts.connect": "1s"}
+
+
+def local_cluster(n_workers):
+    return distributed.LocalCluster(
+        n_workers=n_workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        # Even with no dashboard there is an HTTP port, by default on every interface.
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+    )
+
 
 @pytest.fixture(scope="module")
 def client():
     with (
-        distributed.LocalCluster(
-            n_workers=2,
-            threads_per_worker=1,
-            host="127.0.0.1",
-            # Even with no dashboard there is an HTTP port, by default on every interface.
-            dashboard_address="127.0.0.1:0",
-            scheduler_kwargs={"dashboard": False},
-        ) as cluster,
+        local_cluster(2) as cluster,
         distributed.Client(cluster, set_as_default=False) as client,
     ):
         yield client
@@ -69,9 +75,23 @@ def test_a_killed_workers_batches_are_done_again(client, address, model, write_c
     assert [first, *done] == list(run(job, batches))
 
 
+def test_a_cluster_that_goes_away_ends_the_job(write_chats, tmp_path, capfd):
+    first, second = make_batches(read(write_chats(tmp_path / "c.jsonl", 2)), 5)
+    with local_cluster(0) as cluster, dask.config.set(IMPATIENT):
+
+        def batches():
+            yield first
+            cluster.close()
+            yield second
+
+        with pytest.raises(ConnectionError, match="the cluster failed"):
+            list(run(Job(dict, repr), batches(), scheduler=cluster.scheduler_address))
+    assert "waiting for a worker" in capfd.readouterr().err
+
+
 def test_no_scheduler(cli, quick, write_chats, tmp_path):
     chats = write_chats(tmp_path / "c.jsonl", 1)
-    with socket.socket() as deaf, dask.config.set({"distributed.comm.timeouts.connect": "200ms"}):
+    with socket.socket() as deaf, dask.config.set(IMPATIENT):
         deaf.bind(("127.0.0.1", 0))
         result = cli("parse", chats, *quick, "--scheduler", f"127.0.0.1:{deaf.getsockname()[1]}")
     assert result.code == 1 and "no Dask scheduler answers" in result.err

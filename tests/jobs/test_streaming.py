@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import sys
@@ -7,6 +8,7 @@ import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
+from spacy.tokens import Doc
 
 from spacy_discourse import Dialogue
 from spacy_discourse.cli import chats
@@ -39,6 +41,20 @@ def test_input_is_read_only_as_results_are_taken(model):
     done = run(work, make_batches(dialogues, 10), on_progress=told.append)
     assert [len(next(done)[1]) for _ in range(3)] == [2, 2, 2]
     assert (next(dialogues).id, sum(told)) == (6, 30)
+
+
+def test_docs_are_freed_without_the_garbage_collector(model):
+    def count_docs():
+        return sum(type(thing) is Doc for thing in gc.get_objects())
+
+    work = Job(Loader(str(model), Device.cpu, False), WRITERS["text"].pack, gold=True)
+    gc.disable()
+    try:
+        before = count_docs()
+        assert len(list(run(work, make_batches(map(dialogue, range(40)), 50)))) == 4
+        assert count_docs() - before < 5
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize("format", WRITERS)

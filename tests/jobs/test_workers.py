@@ -46,7 +46,7 @@ def workers_of(process):
 @needs_two_cores
 def test_workers_give_the_ready_models_results(cli, root, monkeypatch):
     monkeypatch.setattr(chats, "make_batches", partial(make_batches, size=10))
-    # In bfloat16, the number of threads may change the last digits.
+    # Scores are left out, since the number of threads may change their last digits.
     alone, pooled = (
         json.loads(cli("parse", root / "examples", "--format=json", *more).out, parse_float=bool)
         for more in ([], ["--workers", 2])
