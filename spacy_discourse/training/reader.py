@@ -21,7 +21,6 @@ from .excerpts import Cut, excerpts
 Reader = Callable[[Language], Iterable[Example]]
 
 
-
 @registry.readers("spacy_discourse.Corpus.v1")
 def make_corpus_v1(
     path: Path | None,
@@ -41,7 +40,7 @@ def make_corpus_v1(
     distract: the share of dialogues that start after the end of another, to which they have no
         link. It teaches that a new topic has no parent.
     sample: take only this many dialogues, chosen at random but always the same. 0 takes all.
-    repeat: give each dialogue this many times, cut and distracted anew, to weigh a corpus in a mixture.
+    repeat: give each dialogue this many times, cut and distracted anew, to weigh it in a mixture.
     messages: join each message's units again, and give the pipeline only the messages. The
         segmenter needs this.
     """

@@ -38,7 +38,10 @@ def test_distracting_talk_is_only_context(tmp_path):
     distracted = [example for example in found if example.reference.user_data.get(CONTEXT_KEY)]
     assert len(found) == 10 and distracted
     for example in distracted:
-        units, context = example.reference._.discourse.edus, example.reference.user_data[CONTEXT_KEY]
+        units, context = (
+            example.reference._.discourse.edus,
+            example.reference.user_data[CONTEXT_KEY],
+        )
         name = units[-1].text[0]
         assert all(unit.text[0] != name for unit in units[:context])
         assert taught(example) == [(f"{name}{i}", f"{name}{i + 1}") for i in range(11)]

@@ -74,8 +74,9 @@ def _with_int8_layers(network: Int8Network) -> nn.Module:
                 setattr(module, name, int8(layer))
         if isinstance(module, Pretrained):
             module.choose_attention(fused=True)
-    twin.forward = twin.forward_one  # type: ignore[method-assign]
+    twin.forward = twin.forward_one
     return twin
+
 
 class _Int8Layer(nn.Module):
     def __init__(self, layer: nn.Linear | nn.Embedding) -> None:

@@ -63,10 +63,13 @@ class Boundaries(Int8Network):
             loss = F.binary_cross_entropy_with_logits(self(rows), target, reduction="sum")
             yield loss / len(inputs)
 
-    def predict(self, inputs: Sequence[MessageText], run: Run | None = None) -> list[dict[int, float]]:
+    def predict(
+        self, inputs: Sequence[MessageText], run: Run | None = None
+    ) -> list[dict[int, float]]:
         """For each message, the probability of a boundary at each character that can have one."""
         found: list[dict[int, float]] = [{} for _ in inputs]
         rows = self._rows(inputs)
+        batches: Iterator[tuple[list[_Row], Tensor | np.ndarray]]
         if run:
             arrays = [(np.array(row.pieces), np.array(row.positions)) for row in rows]
             batches = zip(([row] for row in rows), (out for (out,) in run(arrays)), strict=True)

@@ -25,7 +25,13 @@ class WindowedEncoder(nn.Module):
     """Reads a window as `A: text B: text ...` with a Hugging Face encoder."""
 
     def __init__(
-        self, *, name: str, max_pieces: int, max_unit_pieces: int, frozen_layers: int, dropout: float
+        self,
+        *,
+        name: str,
+        max_pieces: int,
+        max_unit_pieces: int,
+        frozen_layers: int,
+        dropout: float,
     ) -> None:
         super().__init__()
         self.name = name

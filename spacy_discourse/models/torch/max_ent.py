@@ -10,7 +10,8 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from ..conversation import Conversation
-from .features import N_FEATURES, NOBODY, pair_features
+from ..readings import N_FACTS, NOBODY, POSITION, SPEAKER, TURN
+from .features import N_FEATURES, pair_features
 from .network import Assets
 from .pair_batch import PairBatch, read_words
 from .pair_network import PairNetwork
@@ -91,6 +92,9 @@ def _kinds(batch: PairBatch) -> Tensor:
 def _placement(batch: PairBatch) -> Tensor:
     """Distance in units and turns, speakers, and who spoke in between: (pairs, N_FEATURES)."""
     speaker = pad_sequence(list(batch.speaker.split(batch.lengths)), True, NOBODY - 1)
-    features = pair_features(speaker, torch.full_like(speaker, NOBODY)[:, :, None])
+    facts = speaker.new_full((*speaker.shape, N_FACTS), NOBODY)
+    facts[..., POSITION] = torch.arange(speaker.size(1), device=speaker.device)
+    facts[..., SPEAKER] = speaker
+    facts[..., TURN] = (speaker.diff(prepend=speaker[:, :1]) != 0).cumsum(-1)
     position = batch.position[batch.child]
-    return features[batch.excerpt[batch.child], position, position - batch.distance]
+    return pair_features(facts)[batch.excerpt[batch.child], position, position - batch.distance]

@@ -10,7 +10,9 @@ from .precision import HalfWeights
 from .pretrained import Pretrained
 
 
-def create_optimizer(network: Network, half: HalfWeights, settings: Optimizer) -> torch.optim.Optimizer:
+def create_optimizer(
+    network: Network, half: HalfWeights, settings: Optimizer
+) -> torch.optim.Optimizer:
     modules = [module for module in network.modules() if isinstance(module, Pretrained)]
     pretrained = [p for module in modules for p in module.parameters()]
     taken = set(pretrained)

@@ -1,7 +1,7 @@
 """The default parser: read each window once, and score all its pairs of units together."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import torch
@@ -17,7 +17,8 @@ from .attention import HIDDEN
 from .encoders import TokenEncoder, WindowedEncoder
 from .features import SharedPieces, difference, pair_features
 from .grid import Grid
-from .network import BATCH_PIECES, Assets, Int8Network, Run, with_more_labels
+from .labeller import Labeller
+from .network import BATCH_PIECES, Assets, Int8Network, Run
 from .pretrained import pad, suits_int8
 
 
@@ -74,17 +75,15 @@ class PairGrid(Int8Network):
     def _build_head(self, assets: Assets) -> None:
         self.assets = assets
         self.shared_pieces = SharedPieces(self.encoder.width)
-        self.grid = Grid(
-            unit_width=2 * self.encoder.width,
-            width=self.width,
-            depth=self.depth,
-            dropout=self.dropout,
+        unit_width, width, dropout = 2 * self.encoder.width, self.width, self.dropout
+        self.grid = Grid(unit_width=unit_width, width=width, depth=self.depth, dropout=dropout)
+        self.linker = nn.Linear(width, 2)
+        self.labeller = Labeller(
+            unit_width=unit_width, width=width, n_labels=assets["n_labels"], dropout=dropout
         )
-        self.linker = nn.Linear(self.width, 2)
-        self.labeller = nn.Linear(self.width, assets["n_labels"])
 
     def resize(self, n_labels: int) -> None:
-        self.labeller = with_more_labels(self.labeller, n_labels)
+        self.labeller.resize(n_labels)
         self.assets["n_labels"] = n_labels
 
     def losses(self, inputs: Sequence[Conversation]) -> Iterator[Tensor]:
@@ -177,7 +176,7 @@ class PairGrid(Int8Network):
         return self._score(vectors, *(tensor.to(self.device) for tensor in (ids, lengths, facts)))
 
     def forward_one(self, ids: Tensor, lengths: Tensor, facts: Tensor) -> tuple[Tensor, ...]:
-        vectors = self.encoder.pretrained.forward_one(ids)
+        vectors = cast(WindowedEncoder, self.encoder).pretrained.forward_one(ids)
         return _probabilities(*self._score(vectors, ids[None], lengths[None], facts[None]))
 
     def example(self) -> tuple[Tensor, ...]:
@@ -203,7 +202,7 @@ class PairGrid(Int8Network):
         candidate = ((distance > 0) | later) & is_real[:, None]
         rivals, alone = self.linker(cells).float().unbind(-1)
         rivals = rivals.masked_fill(~candidate & (distance != 0), HIDDEN).log_softmax(-1)
-        return rivals, alone, self.labeller(cells).float(), candidate
+        return rivals, alone, self.labeller(units, cells), candidate
 
 
 def _probabilities(

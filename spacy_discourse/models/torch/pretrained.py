@@ -74,7 +74,9 @@ class Pretrained(nn.Module):
         tokenizer, device = self.tokenizer, self.transformer.device
         length = tokenizer.padded_length(max(map(len, rows)))
         pad_id = self.transformer.config.pad_token_id or 0
-        ids, mask = pad([tokenizer.opening + row + tokenizer.closing for row in rows], pad_id, length)
+        ids, mask = pad(
+            [tokenizer.opening + row + tokenizer.closing for row in rows], pad_id, length
+        )
         self.choose_attention(fused=not self.training or device.type != "cpu")
         output = self.transformer(input_ids=ids.to(device), attention_mask=mask.to(device))
         return output.last_hidden_state[:, len(tokenizer.opening) :]
@@ -88,9 +90,9 @@ class Pretrained(nn.Module):
     def choose_attention(self, *, fused: bool) -> None:
         """On long rows the fused kernel predicts twice as fast, but on a CPU it trains slowly."""
         wanted, transformer = "sdpa" if fused else "plain", self.transformer
-        if transformer._supports_attention_backend:
-            if transformer.config._attn_implementation != wanted:
-                transformer.set_attn_implementation(wanted)
+        present = transformer.config._attn_implementation
+        if transformer._supports_attention_backend and present != wanted:
+            transformer.set_attn_implementation(wanted)
 
 
 def suits_int8(assets: Assets) -> bool:

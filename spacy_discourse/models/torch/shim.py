@@ -188,5 +188,5 @@ class NetworkShim(Shim):
         if data:
             saved = srsly.msgpack_loads(data)
             weights = safetensors.torch.load(saved["weights"])
-            self.load(srsly.json_loads(saved["assets"]), weights, saved.get("graph", b""))
+            self.load(srsly.json_loads(saved["assets"]), weights, saved["graph"])
         return self
