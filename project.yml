@@ -78,7 +78,18 @@ assets:
 
 workflows:
   all: [prepare, train, evaluate, package]
-  ready: [ready-prepare, ready-train, ready-train-short, ready-ship]
+  commercial: [commercial-prepare, commercial-train]
+  ready:
+    - commercial-prepare
+    - commercial-train
+    - ready-prepare
+    - teacher-small
+    - teacher-large
+    - teach
+    - ready-train
+    - ready-ship
+  transfer: [commercial-prepare, ready-prepare, transfer-train]
+  curve: [commercial-prepare, commercial-train, ready-prepare, teacher-small, curve-train]
   segmenter: [segmenter-prepare, segmenter-train, segmenter-ship]
   bertline:
     - prepare
@@ -178,16 +189,59 @@ commands:
     outputs_no_cache:
       - packages/en_discourse_${vars.corpus}-${vars.version}
 
-  - name: ready-prepare
-    help: Prepare the four corpora of the ready model
+  - name: commercial-prepare
+    help: Prepare the corpora that allow commercial use
     script:
-      - python -m spacy_discourse.workflow prepare stac everyday irc molweni "--mirror=${vars.mirror}"
+      - python -m spacy_discourse.workflow prepare everyday irc "--mirror=${vars.mirror}"
     deps: [assets/everyday]
+    outputs: [corpus/everyday/train.spacy, corpus/irc/train.spacy]
+
+  - name: commercial-train
+    help: Train a parser with no non-commercial data
+    script:
+      - >-
+        python -m spacy train configs/commercial.cfg --output training/commercial
+        --components.discourse_parser.device ${vars.device} ${vars.overrides}
+    deps: [configs/commercial.cfg, corpus/everyday/train.spacy, corpus/irc/train.spacy]
+    outputs: [training/commercial/model-best]
+
+  - name: ready-prepare
+    help: Prepare the ready model's other corpora
+    script:
+      - python -m spacy_discourse.workflow prepare stac disrpt molweni msdc "--mirror=${vars.mirror}"
     outputs:
       - corpus/stac/train.spacy
-      - corpus/everyday/train.spacy
-      - corpus/irc/train.spacy
+      - corpus/disrpt/train.spacy
       - corpus/molweni/train.spacy
+      - corpus/msdc/train.spacy
+
+  - name: teacher-small
+    help: Train the commercial parser further on STAC
+    script:
+      - >-
+        python -m spacy train configs/teacher.cfg --output training/teacher
+        --components.discourse_parser.device ${vars.device} ${vars.overrides}
+    deps: [configs/teacher.cfg, corpus/stac/train.spacy, training/commercial/model-best]
+    outputs: [training/teacher/model-best]
+
+  - name: teacher-large
+    help: Train accurate.cfg on STAC
+    script:
+      - >-
+        python -m spacy train configs/accurate.cfg --output training/stac/accurate
+        --paths.train corpus/stac/train.spacy --paths.dev corpus/stac/dev.spacy
+        --components.discourse_parser.device ${vars.device} ${vars.overrides}
+    deps: [configs/accurate.cfg, corpus/stac/train.spacy]
+    outputs: [training/stac/accurate/model-best]
+
+  - name: teach
+    help: Have both teachers label the unlabelled chats, and parts of IRC and Molweni
+    script:
+      - >-
+        python -m spacy_discourse.workflow teach
+        training/stac/accurate/model-best training/teacher/model-best --device ${vars.device}
+    deps: [assets/unlabelled, training/stac/accurate/model-best, training/teacher/model-best]
+    outputs: [corpus/taught]
 
   - name: ready-train
     help: Train the ready model
@@ -195,44 +249,57 @@ commands:
       - >-
         python -m spacy train configs/ready.cfg --output training/ready
         --components.discourse_parser.device ${vars.device} ${vars.overrides}
-    deps:
-      - configs/ready.cfg
-      - corpus/stac/train.spacy
-      - corpus/everyday/train.spacy
-      - corpus/irc/train.spacy
-      - corpus/molweni/train.spacy
+    deps: [configs/ready.cfg, corpus/taught, training/commercial/model-best]
     outputs: [training/ready/model-best]
 
-  - name: ready-train-short
-    help: Train it again from the same seed, on a shorter mixture that is mostly STAC
-    script:
-      - >-
-        python -m spacy train configs/ready.cfg --output training/ready-short
-        --corpora.train.parts.stac.repeat 5 --corpora.train.parts.everyday.repeat 2
-        --corpora.train.parts.irc.sample 24 --corpora.train.parts.molweni.sample 600
-        --training.optimizer.learn_rate.rate 1e-4
-        --components.discourse_parser.model.head_rate_factor 10.0
-        --components.discourse_parser.device ${vars.device} ${vars.overrides}
-    deps:
-      - configs/ready.cfg
-      - corpus/stac/train.spacy
-      - corpus/everyday/train.spacy
-      - corpus/irc/train.spacy
-      - corpus/molweni/train.spacy
-    outputs: [training/ready-short/model-best]
-
   - name: ready-ship
-    help: Put the mean of both runs' weights into the package, and score it on each dev split
+    help: Replace the parser's weights inside the package, and score them on each dev split
     script:
-      - >-
-        python -m spacy_discourse.workflow ship
-        training/ready/model-best training/ready-short/model-best spacy_discourse/ready
+      - python -m spacy_discourse.workflow ship training/ready/model-best spacy_discourse/ready
       - python -m spacy_discourse evaluate corpus/stac/dev.spacy -o metrics/stac-ready-dev.json
       - python -m spacy_discourse evaluate corpus/everyday/dev.spacy -o metrics/everyday-ready-dev.json
       - python -m spacy_discourse evaluate corpus/irc/dev.spacy -o metrics/irc-ready-dev.json
       - python -m spacy_discourse evaluate corpus/molweni/dev.spacy -o metrics/molweni-ready-dev.json
-    deps: [training/ready/model-best, training/ready-short/model-best]
+      - python -m spacy_discourse evaluate corpus/msdc/dev.spacy -o metrics/msdc-ready-dev.json
+    deps: [training/ready/model-best]
     outputs: [spacy_discourse/ready/parser]
+
+  - name: transfer-train
+    help: Train without STAC, with and without the everyday corpus, and score on STAC dev
+    script:
+      - >-
+        python -m spacy train configs/transfer.cfg --output training/transfer/with
+        --components.discourse_parser.device ${vars.device} ${vars.overrides}
+      - >-
+        python -m spacy train configs/transfer.cfg --output training/transfer/without
+        --corpora.train.parts.everyday.repeat 0
+        --components.discourse_parser.device ${vars.device} ${vars.overrides}
+    deps: [configs/transfer.cfg, corpus/everyday/train.spacy, corpus/molweni/train.spacy]
+    outputs: [training/transfer]
+
+  - name: curve-train
+    help: Fine-tune the small teacher, which has not seen MSDC, on 10, 50 and 200 of its dialogues
+    script:
+      - >-
+        python -m spacy train configs/default.cfg --output training/msdc/from-10
+        --paths.train corpus/msdc/train.spacy --paths.dev corpus/msdc/dev.spacy
+        --initialize.components.discourse_parser.from_pipeline training/teacher/model-best
+        --corpora.train.sample 10 --training.max_epochs 5 --training.eval_frequency 4000
+        --components.discourse_parser.device ${vars.device} ${vars.overrides}
+      - >-
+        python -m spacy train configs/default.cfg --output training/msdc/from-50
+        --paths.train corpus/msdc/train.spacy --paths.dev corpus/msdc/dev.spacy
+        --initialize.components.discourse_parser.from_pipeline training/teacher/model-best
+        --corpora.train.sample 50 --training.max_epochs 2 --training.eval_frequency 4000
+        --components.discourse_parser.device ${vars.device} ${vars.overrides}
+      - >-
+        python -m spacy train configs/default.cfg --output training/msdc/from-200
+        --paths.train corpus/msdc/train.spacy --paths.dev corpus/msdc/dev.spacy
+        --initialize.components.discourse_parser.from_pipeline training/teacher/model-best
+        --corpora.train.sample 200 --training.max_epochs 1 --training.eval_frequency 4000
+        --components.discourse_parser.device ${vars.device} ${vars.overrides}
+    deps: [configs/default.cfg, corpus/msdc/train.spacy, training/teacher/model-best]
+    outputs: [training/msdc/from-10, training/msdc/from-50, training/msdc/from-200]
 
   - name: segmenter-prepare
     help: Prepare the corpora of the ready segmenter

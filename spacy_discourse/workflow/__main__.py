@@ -1,5 +1,4 @@
 from pathlib import Path
-from typing import Any
 
 import spacy
 import typer
@@ -8,6 +7,7 @@ from ..cli.errors import run
 from ..cli.options import Device, DeviceOption, load_pipeline
 from ..corpus.gold import write_corpus
 from ..errors import InputError
+from ..pipeline.base import ReadyPipe
 from .corpora import CORPORA
 from .lessons import lessons
 from .sources import Sources
@@ -44,20 +44,13 @@ def teach(teachers: list[Path], device: DeviceOption = Device.auto) -> None:
 
 
 @app.command()
-def ship(pipelines: list[Path], folder: Path) -> None:
-    """Store the mean of the pipelines' weights as int8, in the form that the package ships.
-
-    They must come from one seed. Naming a pipeline again gives it more weight.
-    """
+def ship(pipeline: Path, folder: Path) -> None:
+    """Store a pipeline's weights as int8, in the form that the package ships."""
     from ..models.torch import ready
 
-    loaded = {path: spacy.load(path) for path in set(pipelines)}
-    for name in loaded[pipelines[0]].pipe_names:
-        pipes: list[Any] = [loaded[path].get_pipe(name) for path in pipelines]
-        if any(pipe.cfg != pipes[0].cfg for pipe in pipes):
-            raise InputError("These pipelines have different labels, so they cannot be averaged.")
-        models = [pipe.model for pipe in pipes]
-        ready.save(models, pipes[0].cfg["labels"], folder / pipes[0].ready_name)
+    for _, pipe in spacy.load(pipeline).pipeline:
+        if isinstance(pipe, ReadyPipe):
+            ready.save(pipe.model, pipe.cfg["labels"], folder / pipe.ready_name)
 
 
 @app.command()

@@ -8,7 +8,6 @@ from typing import Any
 
 import safetensors.torch
 import srsly
-import torch
 from thinc.api import Model
 
 from ..int8.weights import quantise
@@ -48,11 +47,9 @@ def load(model: Model, name: str) -> list[str]:
     return about["labels"]
 
 
-def save(models: list[Model], labels: list[str], folder: Path) -> None:
-    """Store the mean of the models' weights."""
-    model, states = models[0], [shim_of(model).weights() for model in models]
+def save(model: Model, labels: list[str], folder: Path) -> None:
     shim = shim_of(model)
-    stored = quantise({key: torch.stack([s[key] for s in states]).mean(0) for key in states[0]})
+    stored = quantise(shim.weights())
     keys = [key for key in stored if _EMBEDDINGS in key]
     prefix = keys[0].partition(_EMBEDDINGS)[0]
     embeddings = {key.removeprefix(prefix): stored.pop(key) for key in keys}
