@@ -59,6 +59,13 @@ def test_the_last_step_reaches_model_best(trained, docbin):
     assert nlp.get_pipe_config("discourse_parser")["device"] == "auto"
 
 
+def test_a_trained_pipeline_trains_further_in_python(trained, docbin):
+    nlp = spacy.load(trained)
+    optimizer = nlp.resume_training()
+    assert optimizer.learn_rate == 4e-4
+    assert nlp.update(list(make_corpus_v1(docbin)(nlp)), sgd=optimizer)["discourse_parser"] > 0
+
+
 def test_stock_commands_find_the_same_units(trained, docbin, tmp_path):
     evaluate(str(trained), docbin, tmp_path / "scores.json")
     scores = json.loads((tmp_path / "scores.json").read_text())
