@@ -1,8 +1,10 @@
 """The machine's peak in matrix products, and the operations that a system cannot do without."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
+
+import numpy as np
 
 from spacy_discourse import Dialogue
 
@@ -14,18 +16,36 @@ _SIDES = (512, 1024, 2048)
 
 def peaks(passes: int) -> dict[str, float]:
     """Operations a second, by precision: the best of square products of several sizes."""
-    import torch
-
-    products = {"float32": torch.mm, "bfloat16": torch.mm, "int8": torch._int_mm}
-    best = dict.fromkeys(products, 0.0)
-    for name, product in products.items():
+    best = dict.fromkeys(("float32", "bfloat16", "int8"), 0.0)
+    for name in best:
         for side in _SIDES:
-            a, b = torch.randint(-9, 9, (2, side, side)).to(getattr(torch, name))
-            fastest = min(seconds(partial(product, a, b.T)) for _ in range(passes))
+            product = _int8_product(side) if name == "int8" else _float_product(side, name)
+            fastest = min(seconds(product) for _ in range(passes))
             best[name] = max(best[name], 2 * side**3 / fastest)
             if fastest > 0.1:  # the processor only emulates this precision
                 break
     return best
+
+
+def _float_product(side: int, precision: str) -> Callable[[], object]:
+    import torch
+
+    a, b = torch.randn(2, side, side, dtype=getattr(torch, precision))
+    return partial(torch.mm, a, b.T)
+
+
+def _int8_product(side: int) -> Callable[[], object]:
+    """Through ONNX Runtime, since torch's own is a plain loop on some processors."""
+    import onnx
+    import onnxruntime
+
+    model = onnx.parser.parse_model(
+        '<ir_version: 10, opset_import: ["": 21]> '
+        "product (uint8[N, N] a) => (int32[N, N] c) { c = MatMulInteger(a, b) }"
+    )
+    model.graph.initializer.append(onnx.numpy_helper.from_array(np.ones((side, side), "i1"), "b"))
+    session = onnxruntime.InferenceSession(model.SerializeToString())
+    return partial(session.run, None, {"a": np.ones((side, side), "u1")})
 
 
 def useful_operations(name: str, model: Mapping[str, Any], dialogues: Sequence[Dialogue]) -> float:

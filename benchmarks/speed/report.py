@@ -53,7 +53,10 @@ def targets_table(targets: Sequence[Target]) -> Table:
         )
         for t in targets
     ]
-    method = "Both sides of each ratio come from this run. The targets are for two cores."
+    method = (
+        "Both sides of each ratio come from this run. The targets are for two cores. Those against "
+        "BERTLine's prediction are halved in float32, and on a processor without int8 instructions."
+    )
     return Table("Targets", method, ("", "Measured", "Must show", "Goal", "Result"), rows)
 
 

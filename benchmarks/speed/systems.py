@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from spacy_discourse import Dialogue, read
+from spacy_discourse.models.int8.runner import has_int8_instructions
 
 from .arithmetic import peaks, useful_operations
 from .inputs import CHAT, STAC, Inputs, count, load, parse, representative
@@ -16,7 +17,7 @@ class System(NamedTuple):
     precisions: tuple[str, ...] = ("auto", "float32")
     has_int8: bool = False  # otherwise `auto` is bfloat16, where that is faster than float32
     is_slow: bool = False  # too slow for more than the sample
-    target: tuple[float, float] | None = None  # must show and goal; half of each in float32
+    target: tuple[float, float] | None = None  # must show and goal, with int8 instructions
 
 
 SYSTEMS = {
@@ -69,7 +70,8 @@ def run(inputs: Inputs) -> Report:
         speeds = (timing.sample, f"{show(ratio)}x", timing.whole, 1000 * timing.chat)
         rows.append((title, *speeds, memory, work / 1e9, f"{share:.0%}"))
         if system.target:
-            must, goal = (level / (1 if precision == "auto" else 2) for level in system.target)
+            is_native = precision == "auto" and has_int8_instructions()
+            must, goal = (level / (1 if is_native else 2) for level in system.target)
             targets.append(Target(f"{title}, against float32 BERTLine", ratio, must, goal))
     method = (
         f"`nlp.pipe` with the making of the Docs, after loading, each system in its own process. "
@@ -80,7 +82,7 @@ def run(inputs: Inputs) -> Report:
         f"weight of the transformer's layers and each word piece: of every unit once, or for "
         f"BERTLine of every candidate pair and once more of every link. Padding, window overlap, "
         f"attention and heads count as waste. Deep Sequential's are the products that torch "
-        f"counts. The share is of the best square product that torch reached in the same "
+        f"counts. The share is of the best square product measured in the same "
         f"precision, in billions of operations a second: "
         f"{', '.join(f'{show(rate / 1e9)} in {name}' for name, rate in peak.items())}."
     )

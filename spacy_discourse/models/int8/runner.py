@@ -12,6 +12,11 @@ from .weights import Weights, quantise
 Arrays = Sequence[np.ndarray]
 
 
+def has_int8_instructions() -> bool:
+    cpu = torch.cpu.get_capabilities()
+    return any(cpu.get(name) for name in ("avx512_vnni", "avx_vnni", "dot"))
+
+
 class Runner:
     """Each input is run alone, on one thread: nothing is padded, the cores share the inputs, and
     no result depends on the batch or on the number of cores.
@@ -22,9 +27,8 @@ class Runner:
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # it would keep a plan for every shape
         options.log_severity_level = 3
-        cpu = torch.cpu.get_capabilities()
-        if not cpu.get("avx512_vnni") and not cpu.get("avx_vnni"):
-            # Half as fast on x86, where sums of products would otherwise overflow. Arm ignores it.
+        if not has_int8_instructions():
+            # Slower on x86, where sums of products would otherwise overflow. Arm ignores it.
             options.add_session_config_entry("session.x64quantprecision", "1")
         values = {
             name: onnxruntime.OrtValue.ortvalue_from_numpy(weight.numpy())
