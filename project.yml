@@ -89,7 +89,7 @@ workflows:
     - ready-train
     - ready-ship
   transfer: [commercial-prepare, ready-prepare, transfer-train]
-  curve: [commercial-prepare, commercial-train, ready-prepare, teacher-small, curve-train]
+  curve: [commercial-prepare, commercial-train, ready-prepare, curve-train]
   segmenter: [segmenter-prepare, segmenter-train, segmenter-ship]
   bertline:
     - prepare
@@ -216,13 +216,14 @@ commands:
       - corpus/msdc/train.spacy
 
   - name: teacher-small
-    help: Train the commercial parser further on STAC
+    help: Train default.cfg on STAC
     script:
       - >-
-        python -m spacy train configs/teacher.cfg --output training/teacher
+        python -m spacy train configs/default.cfg --output training/stac/default
+        --paths.train corpus/stac/train.spacy --paths.dev corpus/stac/dev.spacy
         --components.discourse_parser.device ${vars.device} ${vars.overrides}
-    deps: [configs/teacher.cfg, corpus/stac/train.spacy, training/commercial/model-best]
-    outputs: [training/teacher/model-best]
+    deps: [configs/default.cfg, corpus/stac/train.spacy]
+    outputs: [training/stac/default/model-best]
 
   - name: teacher-large
     help: Train accurate.cfg on STAC
@@ -239,8 +240,8 @@ commands:
     script:
       - >-
         python -m spacy_discourse.workflow teach
-        training/stac/accurate/model-best training/teacher/model-best --device ${vars.device}
-    deps: [assets/unlabelled, training/stac/accurate/model-best, training/teacher/model-best]
+        training/stac/accurate/model-best training/stac/default/model-best --device ${vars.device}
+    deps: [assets/unlabelled, training/stac/accurate/model-best, training/stac/default/model-best]
     outputs: [corpus/taught]
 
   - name: ready-train
@@ -278,27 +279,27 @@ commands:
     outputs: [training/transfer]
 
   - name: curve-train
-    help: Fine-tune the small teacher, which has not seen MSDC, on 10, 50 and 200 of its dialogues
+    help: Fine-tune the commercial parser, which has not seen MSDC, on 10, 50 and 200 of its dialogues
     script:
       - >-
         python -m spacy train configs/default.cfg --output training/msdc/from-10
         --paths.train corpus/msdc/train.spacy --paths.dev corpus/msdc/dev.spacy
-        --initialize.components.discourse_parser.from_pipeline training/teacher/model-best
+        --initialize.components.discourse_parser.from_pipeline training/commercial/model-best
         --corpora.train.sample 10 --training.max_epochs 5 --training.eval_frequency 4000
         --components.discourse_parser.device ${vars.device} ${vars.overrides}
       - >-
         python -m spacy train configs/default.cfg --output training/msdc/from-50
         --paths.train corpus/msdc/train.spacy --paths.dev corpus/msdc/dev.spacy
-        --initialize.components.discourse_parser.from_pipeline training/teacher/model-best
+        --initialize.components.discourse_parser.from_pipeline training/commercial/model-best
         --corpora.train.sample 50 --training.max_epochs 2 --training.eval_frequency 4000
         --components.discourse_parser.device ${vars.device} ${vars.overrides}
       - >-
         python -m spacy train configs/default.cfg --output training/msdc/from-200
         --paths.train corpus/msdc/train.spacy --paths.dev corpus/msdc/dev.spacy
-        --initialize.components.discourse_parser.from_pipeline training/teacher/model-best
+        --initialize.components.discourse_parser.from_pipeline training/commercial/model-best
         --corpora.train.sample 200 --training.max_epochs 1 --training.eval_frequency 4000
         --components.discourse_parser.device ${vars.device} ${vars.overrides}
-    deps: [configs/default.cfg, corpus/msdc/train.spacy, training/teacher/model-best]
+    deps: [configs/default.cfg, corpus/msdc/train.spacy, training/commercial/model-best]
     outputs: [training/msdc/from-10, training/msdc/from-50, training/msdc/from-200]
 
   - name: segmenter-prepare
