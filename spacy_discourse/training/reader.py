@@ -29,6 +29,7 @@ def make_corpus_v1(
     history: int = 0,
     distract: float = 0.0,
     sample: int = 0,
+    skip: int = 0,
     repeat: int = 1,
     messages: bool = False,
 ) -> Reader:
@@ -40,6 +41,7 @@ def make_corpus_v1(
     distract: the share of dialogues that start after the end of another, to which they have no
         link. It teaches that a new topic has no parent.
     sample: take only this many dialogues, chosen at random but always the same. 0 takes all.
+    skip: leave out the dialogues that a `sample` of this size takes, to train on from that run.
     repeat: give each dialogue this many times, cut and distracted anew, to weigh it in a mixture.
     messages: join each message's units again, and give the pipeline only the messages. The
         segmenter needs this.
@@ -55,8 +57,8 @@ def make_corpus_v1(
         docs = list(read_gold(nlp, Path(path)))
         if not docs:
             raise InputError(f"{path}: holds no dialogues")
-        if 0 < sample < len(docs):
-            docs = random.Random(0).sample(docs, sample)
+        if skip or 0 < sample < len(docs):
+            docs = random.Random(0).sample(docs, len(docs))[skip:][: sample or None]
         rng = random.Random(0)
         for doc in docs:
             whole = None

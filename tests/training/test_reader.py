@@ -45,3 +45,11 @@ def test_distracting_talk_is_only_context(tmp_path):
         name = units[-1].text[0]
         assert all(unit.text[0] != name for unit in units[:context])
         assert taught(example) == [(f"{name}{i}", f"{name}{i + 1}") for i in range(11)]
+
+
+def test_skip_gives_what_the_sample_leaves(small_corpus):
+    def texts(**settings):
+        return [e.text for e in make_corpus_v1(small_corpus, **settings)(spacy.blank("en"))]
+
+    assert len(texts(sample=3)) == 3
+    assert sorted(texts(sample=3) + texts(skip=3)) == sorted(texts())
