@@ -88,7 +88,7 @@ workflows:
     - teach
     - ready-train
     - ready-ship
-  transfer: [commercial-prepare, ready-prepare, transfer-train]
+  transfer: [commercial-prepare, commercial-train, ready-prepare, transfer-train]
   curve: [commercial-prepare, commercial-train, ready-prepare, curve-train]
   segmenter: [segmenter-prepare, segmenter-train, segmenter-ship]
   bertline:
@@ -266,17 +266,16 @@ commands:
     outputs: [spacy_discourse/ready/parser]
 
   - name: transfer-train
-    help: Train without STAC, with and without the everyday corpus, and score on STAC dev
+    help: Train the commercial parser without the everyday corpus, and score both on STAC dev
     script:
       - >-
-        python -m spacy train configs/transfer.cfg --output training/transfer/with
-        --components.discourse_parser.device ${vars.device} ${vars.overrides}
-      - >-
-        python -m spacy train configs/transfer.cfg --output training/transfer/without
+        python -m spacy train configs/commercial.cfg --output training/irc-only
         --corpora.train.parts.everyday.repeat 0
         --components.discourse_parser.device ${vars.device} ${vars.overrides}
-    deps: [configs/transfer.cfg, corpus/everyday/train.spacy, corpus/molweni/train.spacy]
-    outputs: [training/transfer]
+      - python -m spacy_discourse evaluate corpus/stac/dev.spacy --model training/irc-only/model-best
+      - python -m spacy_discourse evaluate corpus/stac/dev.spacy --model training/commercial/model-best
+    deps: [configs/commercial.cfg, corpus/stac/dev.spacy, training/commercial/model-best]
+    outputs: [training/irc-only/model-best]
 
   - name: curve-train
     help: Fine-tune the commercial parser, which has not seen MSDC, on 10, 50 and 200 of its dialogues

@@ -25,9 +25,9 @@ def test_the_model_sees_a_bounded_history(ready, monkeypatch):
     score_pairs = parser.score_pairs
     monkeypatch.setattr(parser, "score_pairs", lambda c: sizes.append(len(c[0])) or score_pairs(c))
     live = LiveDialogue(ready)
-    for _ in range(40):
+    for _ in range(70):
         live.add("ann", "")
-    assert sizes[-10:] == [17] * 10
+    assert sizes[-10:] == [51] * 10
 
 
 def test_a_parser_is_needed():

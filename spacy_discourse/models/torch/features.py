@@ -10,7 +10,8 @@ _SIZES = (26, 3, 14, 3, 3, 2, 5, 5, 3, 4, 4)
 _EXACT_DISTANCES = 12  # beyond, distances go in steps of `_DISTANCE_STEP`
 _DISTANCE_STEP = 4
 _OVERLAP_KINDS = 4
-N_FEATURES = sum(_SIZES) + _OVERLAP_KINDS
+N_PAIR_FEATURES = sum(_SIZES)
+N_FEATURES = N_PAIR_FEATURES + _OVERLAP_KINDS
 
 
 def pair_features(facts: Tensor) -> Tensor:

@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ..conversation import Conversation
 from ..readings import N_FACTS, NOBODY, POSITION, SPEAKER, TURN
-from .features import N_FEATURES, pair_features
+from .features import N_PAIR_FEATURES, pair_features
 from .network import Assets
 from .pair_batch import PairBatch, read_words
 from .pair_network import PairNetwork
@@ -57,7 +57,7 @@ class MaxEnt(PairNetwork):
         n_outputs = 1 + assets["n_labels"]  # the link, then the labels
         # Row 0 is for traits too rare to have their own. Each row has a head and a child side.
         self.of_trait = nn.Parameter(torch.zeros(1 + len(self.trait_ids), 2, _N_KINDS, n_outputs))
-        self.of_pair = nn.Parameter(torch.zeros(N_FEATURES + len(_CUES) ** 2, n_outputs))
+        self.of_pair = nn.Parameter(torch.zeros(N_PAIR_FEATURES + len(_CUES) ** 2, n_outputs))
 
     def forward(self, batch: PairBatch, labelled: Tensor) -> tuple[Tensor, Tensor]:
         traits = [_traits(words) for words in batch.words] + [[]]  # the root has none
@@ -90,7 +90,7 @@ def _kinds(batch: PairBatch) -> Tensor:
 
 
 def _placement(batch: PairBatch) -> Tensor:
-    """Distance in units and turns, speakers, and who spoke in between: (pairs, N_FEATURES)."""
+    """Distance in units and turns, speakers, and who spoke in between: (pairs, N_PAIR_FEATURES)."""
     speaker = pad_sequence(list(batch.speaker.split(batch.lengths)), True, NOBODY - 1)
     facts = speaker.new_full((*speaker.shape, N_FACTS), NOBODY)
     facts[..., POSITION] = torch.arange(speaker.size(1), device=speaker.device)
