@@ -21,7 +21,7 @@ from .base import Device, Precision, ReadyPipe, is_placeholder
     assigns=["doc._.discourse"],
     default_config={
         "model": {"@architectures": "spacy_discourse.Boundaries.v1"},
-        "threshold": 0.5,
+        "threshold": 0.7,
         "scorer": {"@scorers": "spacy_discourse.SegmentScorer.v1"},
         "device": "auto",
         "precision": "auto",
@@ -64,7 +64,7 @@ class DiscourseSegmenter(ReadyPipe):
         model: Model,
         name: str = "discourse_segmenter",
         *,
-        threshold: float = 0.5,
+        threshold: float = 0.7,
         scorer: Callable | None = None,
         device: Device = "auto",
         precision: Precision = "auto",

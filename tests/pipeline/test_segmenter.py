@@ -50,7 +50,9 @@ def test_given_units_and_events_stay_whole(nlp):
 
 
 def test_a_very_long_message_is_split_throughout(nlp):
-    assert 150 < len(nlp("ann: " + f"{LATE}. " * 100)._.discourse.edus) <= 200
+    units = texts(nlp("ann: " + f"{LATE}. " * 100))
+    assert 100 <= len(units) <= 200
+    assert max(map(len, units)) <= len(LATE) + 1
 
 
 @settings(max_examples=25)
