@@ -14,6 +14,14 @@ from .measure import seconds
 _SIDES = (512, 1024, 2048)
 
 
+def has_bfloat16() -> bool:
+    import torch
+
+    from spacy_discourse.models.torch.precision import half_type
+
+    return half_type(torch.device("cpu"), training=True) is not None
+
+
 def peaks(passes: int) -> dict[str, float]:
     """Operations a second, by precision: the best of square products of several sizes."""
     best = dict.fromkeys(("float32", "bfloat16", "int8"), 0.0)

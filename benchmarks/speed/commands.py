@@ -60,7 +60,9 @@ def scale(inputs: Inputs) -> Report:
 
     many = [job("Many dialogues", size, _DIALOGUE_MESSAGES) for size in sizes]
     log = [job("One log", size, len(messages) + 1) for size in sizes]
-    workers = job("Many dialogues, `--workers 2`", sizes[1], _DIALOGUE_MESSAGES, "--workers", "2")
+    workers = job(
+        "Many dialogues, `--workers 2`", 3 * sizes[0], _DIALOGUE_MESSAGES, "--workers", "2"
+    )
     rows = [
         (j.title, j.messages, j.units, j.run.seconds, j.units / j.run.seconds, j.cost, j.run.peak)
         for j in (*many, workers, *log)

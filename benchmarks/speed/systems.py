@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from spacy_discourse import Dialogue, read
 from spacy_discourse.models.int8.runner import has_int8_instructions
 
-from .arithmetic import peaks, useful_operations
+from .arithmetic import has_bfloat16, peaks, useful_operations
 from .inputs import CHAT, STAC, Inputs, count, load, parse, representative
 from .measure import isolated, seconds, typical_seconds
 from .report import Report, Table, Target, show
@@ -14,7 +14,6 @@ from .report import Report, Table, Target, show
 
 class System(NamedTuple):
     title: str
-    precisions: tuple[str, ...] = ("auto", "float32")
     has_int8: bool = False  # otherwise `auto` is bfloat16, where that is faster than float32
     is_slow: bool = False  # too slow for more than the sample
     target: tuple[float, float] | None = None  # must show and goal, with int8 instructions
@@ -23,7 +22,7 @@ class System(NamedTuple):
 SYSTEMS = {
     "ready": System("Ready model", has_int8=True, target=(300, 500)),
     "accurate": System("`accurate.cfg`", has_int8=True, target=(60, 100)),
-    "deep-sequential": System("Deep Sequential", ("auto",)),
+    "deep-sequential": System("Deep Sequential"),
     "bertline": System("BERTLine", is_slow=True),
 }
 _HEADER = (
@@ -54,17 +53,17 @@ def run(inputs: Inputs) -> Report:
             _time, name, precision, sample, [] if system.is_slow else whole, inputs
         )
         for name, system in SYSTEMS.items()
-        for precision in system.precisions
+        for precision in (("auto",) if system.has_int8 or has_bfloat16() else ()) + ("float32",)
     }
     operations = {
-        name: useful_operations(name, timings[name, "auto"][0].model, sample) / count(sample)
+        name: useful_operations(name, timings[name, "float32"][0].model, sample) / count(sample)
         for name in SYSTEMS
     }
     baseline = timings["bertline", "float32"][0].sample
     rows, targets = [], []
     for (name, precision), (timing, memory) in timings.items():
         system, ratio, work = SYSTEMS[name], timing.sample / baseline, operations[name]
-        best = "int8" if system.has_int8 else max("float32", "bfloat16", key=peak.__getitem__)
+        best = "int8" if system.has_int8 else "bfloat16"
         numbers = best if precision == "auto" else precision
         title, share = f"{system.title}, {numbers}", work * timing.sample / peak[numbers]
         speeds = (timing.sample, f"{show(ratio)}x", timing.whole, 1000 * timing.chat)
