@@ -241,7 +241,13 @@ commands:
       - >-
         python -m spacy_discourse.workflow teach
         training/stac/accurate/model-best training/stac/default/model-best --device ${vars.device}
-    deps: [assets/unlabelled, training/stac/accurate/model-best, training/stac/default/model-best]
+    deps:
+      - assets/unlabelled
+      - corpus/irc/train.json
+      - corpus/molweni/train.json
+      - corpus/msdc/train.json
+      - training/stac/accurate/model-best
+      - training/stac/default/model-best
     outputs: [corpus/taught]
 
   - name: ready-train
@@ -250,7 +256,12 @@ commands:
       - >-
         python -m spacy train configs/ready.cfg --output training/ready
         --components.discourse_parser.device ${vars.device} ${vars.overrides}
-    deps: [configs/ready.cfg, corpus/taught, training/commercial/model-best]
+    deps:
+      - configs/ready.cfg
+      - corpus/disrpt/train.spacy
+      - corpus/stac/train.spacy
+      - corpus/taught
+      - training/commercial/model-best
     outputs: [training/ready/model-best]
 
   - name: ready-ship
@@ -272,8 +283,12 @@ commands:
         python -m spacy train configs/commercial.cfg --output training/irc-only
         --corpora.train.parts.everyday.repeat 0
         --components.discourse_parser.device ${vars.device} ${vars.overrides}
-      - python -m spacy_discourse evaluate corpus/stac/dev.spacy --model training/irc-only/model-best
-      - python -m spacy_discourse evaluate corpus/stac/dev.spacy --model training/commercial/model-best
+      - >-
+        python -m spacy_discourse evaluate corpus/stac/dev.spacy --model training/irc-only/model-best
+        --device ${vars.device} -o metrics/stac-irc-only-dev.json
+      - >-
+        python -m spacy_discourse evaluate corpus/stac/dev.spacy --model training/commercial/model-best
+        --device ${vars.device} -o metrics/stac-commercial-dev.json
     deps: [configs/commercial.cfg, corpus/stac/dev.spacy, training/commercial/model-best]
     outputs: [training/irc-only/model-best]
 
@@ -298,6 +313,15 @@ commands:
         --initialize.components.discourse_parser.from_pipeline training/commercial/model-best
         --corpora.train.sample 200 --training.max_epochs 1 --training.eval_frequency 4000
         --components.discourse_parser.device ${vars.device} ${vars.overrides}
+      - >-
+        python -m spacy_discourse evaluate corpus/msdc/dev.spacy --model training/msdc/from-10/model-best
+        --device ${vars.device} -o metrics/msdc-from-10-dev.json
+      - >-
+        python -m spacy_discourse evaluate corpus/msdc/dev.spacy --model training/msdc/from-50/model-best
+        --device ${vars.device} -o metrics/msdc-from-50-dev.json
+      - >-
+        python -m spacy_discourse evaluate corpus/msdc/dev.spacy --model training/msdc/from-200/model-best
+        --device ${vars.device} -o metrics/msdc-from-200-dev.json
     deps: [configs/default.cfg, corpus/msdc/train.spacy, training/commercial/model-best]
     outputs: [training/msdc/from-10, training/msdc/from-50, training/msdc/from-200]
 

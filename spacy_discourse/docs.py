@@ -52,12 +52,15 @@ def _build(
     for i, item in enumerate(items):
         if not isinstance(item, Mapping) or not isinstance(item.get("text"), str):
             raise InputError(f'Item {i} must be a dict whose "text" is a string, not {item!r:.80}')
+        message = _plain(item.get("message", i)) if segmented else i
+        if not isinstance(message, int):
+            raise InputError(f'Item {i}: "message" must be the index of a message, not {message!r}')
         speaker = _storable(str(item["speaker"])) if _is_given(item.get("speaker")) else None
         line = f"{speaker or UNKNOWN_SPEAKER}: {_storable(item['text'])}"
         end = offset + len(line)
         unit = {
             "speaker": speaker,
-            "message": _plain(item.get("message", i)) if segmented else i,
+            "message": message,
             "start": end - len(item["text"]),
             "end": end,
             "is_event": _is_given(item.get("is_event")) and bool(item["is_event"]),

@@ -68,7 +68,7 @@ class _Worker:
             self.process.join()
             code = self.process.exitcode or 0
             cause = f"was killed by signal {-code}" if code < 0 else f"failed with status {code}"
-            hint = "; if memory ran out, use fewer workers"
+            hint = "; if memory ran out, use fewer workers" if code < 0 else ""
             raise ChildProcessError(f"Worker {self.process.pid} {cause}{hint}") from None
         if isinstance(answer, InputError):
             raise answer

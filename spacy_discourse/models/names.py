@@ -29,6 +29,13 @@ _FIRST_NAME = re.compile(r"[\W_]{0,3}([^\W\d_]{3,}+)(?=[ .,]|[\W\d_]*$)")
 _ADDRESS = re.compile(r"@?([^\s:,@]{4,24})(?=:\s|,\s)")
 _LATEST = 30
 
+# Where a speaker has such a name, or nearly, the word alone is still seldom meant as the name.
+_COMMON_WORDS = STOP_WORDS | {
+    *("user", "assistant", "customer", "agent", "client", "support", "system", "speaker", "host"),
+    *("sure", "thanks", "thank", "okay", "right", "cool", "hello", "sorry", "yeah", "nope"),
+    *("nice", "good", "great", "fine", "wait", "haha", "true", "done", "look", "note", "alright"),
+}
+
 
 class Mention(NamedTuple):
     speaker: int
@@ -46,25 +53,35 @@ def find_mentions(conversation: Conversation) -> list[list[Mention]]:
         for alias in aliases[speaker]:
             spoken_at[alias].append(i)
 
+    speaker_called = {name: speaker for speaker, name in enumerate(names)}
+    long_name_lengths = defaultdict(set)
+    for name in names:
+        if (first := _WORD.match(name)) and first.end() < len(name):
+            long_name_lengths[first[1]].add(len(name))
+
+    def whom(i: int, word: re.Match[str]) -> Mention | None:
+        """Whose whole name starts here; else the latest bearer of this word, or the next."""
+        text, start, alias = word.string, word.start(1), word[1].lower()
+        for end in sorted((start + n for n in long_name_lengths.get(alias, ())), reverse=True):
+            speaker = speaker_called.get(text[start:end].lower())
+            if speaker is not None and not text[end : end + 1].isalnum():
+                return Mention(speaker, word.start(), min(end, len(text)))
+        positions = spoken_at[alias]
+        at = bisect_left(positions, i)
+        near = [p for p in positions[max(at - 1, 0) : at + 1] if abs(p - i) <= _NEARBY]
+        return Mention(speakers[near[0]], *word.span()) if near else None
+
     found: list[list[Mention]] = []
     for i, text in enumerate(conversation.texts):
         found.append([])
         covered = 0
         for word in _WORD.finditer(text):
-            positions = spoken_at.get(word[1].lower())
-            if not positions or word.start() < covered:
+            if word[1].lower() not in spoken_at or word.start() < covered:
                 continue
-            # The latest earlier bearer of the name, or failing that the next one.
-            at = bisect_left(positions, i)
-            near = [p for p in positions[max(at - 1, 0) : at + 1] if abs(p - i) <= _NEARBY]
-            if not near or (speaker := speakers[near[0]]) == speakers[i]:
-                continue
-            full_end = word.start(1) + len(names[speaker])
-            is_full = text[word.start(1) : full_end].lower() == names[speaker]
-            end = max(full_end, word.end()) if is_full else word.end()
-            if _is_meant_as_name(text, word.start(), end):
-                found[-1].append(Mention(speaker, word.start(), end))
-                covered = end
+            if (mention := whom(i, word)) and _is_meant_as_name(text, mention.start, mention.end):
+                covered = mention.end
+                if mention.speaker != speakers[i]:
+                    found[-1].append(mention)
         if not found[-1] and (address := _ADDRESS.match(text)):
             latest = {names[s]: s for s in speakers[max(i - _LATEST, 0) : i] if s != speakers[i]}
             if name := _misspelt(address[1].lower(), list(latest)):
@@ -74,7 +91,7 @@ def find_mentions(conversation: Conversation) -> list[list[Mention]]:
 
 def _misspelt(word: str, names: list[str]) -> str | None:
     """The name that a word abbreviates, or nearly spells."""
-    if word in STOP_WORDS:
+    if word in _COMMON_WORDS:
         return None
     close = [name for name in names if name.startswith(word)]
     return next(iter(close or get_close_matches(word, names, n=1, cutoff=0.8)), None)
@@ -90,7 +107,7 @@ def _is_meant_as_name(text: str, start: int, end: int) -> bool:
     name = text[start:end].lower()
     if name.startswith("@") or (start == 0 and text[end : end + 1] == ":"):
         return True
-    return len(name) > 1 and not name.isdigit() and name not in STOP_WORDS
+    return len(name) > 1 and not name.isdigit() and name not in _COMMON_WORDS
 
 
 def anonymise(

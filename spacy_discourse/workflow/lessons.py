@@ -17,14 +17,13 @@ _RELABELLED = {"irc": 12, "molweni": 500}
 
 def lessons(teachers: Sequence[Language], project: Path) -> dict[str, list[Dialogue]]:
     files = sorted(project.glob("assets/unlabelled/*.jsonl"))
-    found = {"written": taught(teachers, [dialogue for path in files for dialogue in read(path)])}
+    wanted = {"written": [dialogue for path in files for dialogue in read(path)]}
     for name, count in _RELABELLED.items():
         dialogues = read(project / "corpus" / name / "train.json")
-        found[name] = taught(teachers, random.Random(0).sample(dialogues, count))
+        wanted[name] = random.Random(0).sample(dialogues, count)
     # MSDC follows STAC's scheme, and keeps its own labels but for the two that it adds.
-    found["msdc"] = read(project / "corpus/msdc/train.json")
-    labels = find_parser(teachers[0]).labels
-    for dialogue in found["msdc"]:
+    msdc, labels = read(project / "corpus/msdc/train.json"), find_parser(teachers[0]).labels
+    for dialogue in msdc:
         for link in dialogue.relations:
             link["type"] = link["type"] if link["type"] in labels else None
-    return found
+    return {name: taught(teachers, some) for name, some in wanted.items()} | {"msdc": msdc}

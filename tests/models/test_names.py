@@ -38,3 +38,21 @@ def test_an_address_is_found_despite_a_slip():
         ("bo", "grem, linux is fine"),
         ("bo", "well, no"),
     ) == ["A: hi", "B: thanks @A", "C: @B: yes", "D: @B, linux is fine", "D: well, no"]
+
+
+def test_a_whole_name_wins_over_the_latest_bearer_of_its_first_word():
+    assert lines(("Alex Kim", "hi"), ("Alex Ross", "@Alex Kim hi"), ("bo", "alex kim or Alex")) == [
+        "A: hi",
+        "B: @A hi",
+        "C: @A or @B",
+    ]
+    speakers = [("Speaker 1", "hi"), ("Speaker 12", "my speaker broke"), ("x", "Speaker 1, yes")]
+    assert lines(*speakers) == ["A: hi", "B: my speaker broke", "C: @A, yes"]
+
+
+def test_roles_and_replies_are_not_taken_for_names():
+    assert lines(("User", "hi"), ("Suresh", "add a user"), ("Hank", "sure, @user")) == [
+        "A: hi",
+        "B: add a user",
+        "C: sure, @A",
+    ]

@@ -12,11 +12,12 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Span
+from thinc.api import Adam
 
-from spacy_discourse import doc_from_edus, doc_from_messages, read
+from spacy_discourse import InputError, doc_from_edus, doc_from_messages, read
 from spacy_discourse.corpus.gold import read_gold
 from spacy_discourse.evaluation.pipeline import evaluate_parser
-from spacy_discourse.training.reader import make_example
+from spacy_discourse.training.reader import make_corpus_v1, make_example
 
 CHAT = "ann: anyone have wheat?\nbob: no, sorry\ncal: nope\nann: kk"
 
@@ -209,6 +210,20 @@ def test_cuda_is_refused_where_there_is_none():
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
 def test_cuda_agrees_with_the_cpu():
     assert links(blank(device="cuda")(CHAT)) == links(blank(device="cpu")(CHAT))
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+def test_a_model_trained_on_cuda_predicts_on_the_cpu(small_corpus):
+    nlp = blank(device="cuda")
+    examples, optimizer = list(make_corpus_v1(small_corpus)(nlp)), Adam(5e-5)
+    losses = [nlp.update(examples, sgd=optimizer)["discourse_parser"] for _ in range(20)]
+    assert losses[-1] < losses[0]
+    assert links(blank(device="cpu").from_bytes(nlp.to_bytes())(CHAT)) == links(nlp(CHAT))
+
+
+def test_a_message_number_must_be_a_number(ready):
+    with pytest.raises(InputError, match="index of a message"):
+        doc_from_edus(ready, [{"text": "hi", "message": "m1"}])
 
 
 WORKERS = """

@@ -137,8 +137,8 @@ class NetworkShim(Shim):
             from ..int8.runner import Runner
 
             self.limit_worker_threads()
-            self._set_mode(training=False)
             self._runner = self._runner or Runner(self.graph(), self._waiting or self.weights())
+            self._set_mode(training=False)  # after `graph`, which may build layers to train
             yield self._runner
         else:
             device = self.prepare(training=False)
