@@ -13,7 +13,7 @@ Mask = NDArray[np.bool_]
 
 
 @registry.misc("spacy_discourse.ThresholdDecoder.v1")
-def make_threshold_decoder_v1(threshold: float = 0.35, root_threshold: float = 0.5) -> Decoder:
+def make_threshold_decoder_v1(threshold: float = 0.4, root_threshold: float = 0.5) -> Decoder:
     """Keep links above `threshold`. A unit left with none takes its best earlier unit, unless
     its probability of having no parent is above `root_threshold`.
     """

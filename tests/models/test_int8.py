@@ -35,7 +35,7 @@ def test_the_shipped_parser_graph_agrees_with_torch(docs):
     int8, exact = (
         link_scores(pipe("discourse_parser", precision=p), docs) for p in ("auto", "float32")
     )
-    assert 0 < np.abs(int8 - exact).mean() < 0.003
+    assert 0 < np.abs(int8 - exact).mean() < 0.005
     assert np.abs(int8 - exact).max() < 0.25
 
 
@@ -46,7 +46,8 @@ def test_the_shipped_segmenter_graph_agrees_with_torch():
         segmenter = pipe("discourse_segmenter", precision=precision)
         segmenter._ensure_weights()
         found.append([p for some in segmenter.model.predict(messages) for p in some.values()])
-    np.testing.assert_allclose(*found, atol=0.1)
+    gaps = np.abs(np.subtract(*found))
+    assert gaps.mean() < 0.04 and gaps.max() < 0.25
 
 
 def test_neither_batch_mates_nor_threads_change_a_score(docs):

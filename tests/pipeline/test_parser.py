@@ -46,8 +46,8 @@ def test_it_works_at_once(ready):
 def test_the_weights_are_good_on_a_domain_they_never_saw(ready, root):
     gold = read_gold(ready, root / "assets/everyday/dev/neighbours.jsonl")
     scores = evaluate_parser(ready, [make_example(ready, doc) for doc in gold])
-    assert scores["discourse_link_f"] > 0.58
-    assert scores["discourse_rel_f"] > 0.38
+    assert scores["discourse_link_f"] > 0.63
+    assert scores["discourse_rel_f"] > 0.43
 
 
 @pytest.mark.parametrize(
