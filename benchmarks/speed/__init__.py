@@ -1,4 +1,4 @@
-"""Speed and memory on a CPU, as Markdown. Run it on a quiet machine; it takes about 10 minutes.
+"""Speed and memory on a CPU, as Markdown. Run it on a quiet machine; it takes about 20 minutes.
 
     python -m benchmarks.speed [--irc FOLDER] [--glozz FOLDER] [--only SECTION] [--scale 0.01]
 
