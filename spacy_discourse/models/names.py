@@ -84,8 +84,8 @@ def find_mentions(conversation: Conversation) -> list[list[Mention]]:
                     found[-1].append(mention)
         if not found[-1] and (address := _ADDRESS.match(text)):
             latest = {names[s]: s for s in speakers[max(i - _LATEST, 0) : i] if s != speakers[i]}
-            if name := _misspelt(address[1].lower(), list(latest)):
-                found[-1].append(Mention(latest[name], 0, address.end()))
+            if meant := _misspelt(address[1].lower(), list(latest)):
+                found[-1].append(Mention(latest[meant], 0, address.end()))
     return found
 
 
