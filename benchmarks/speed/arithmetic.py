@@ -43,7 +43,7 @@ def _float_product(side: int, precision: str) -> Callable[[], object]:
 
 
 def _int8_product(side: int) -> Callable[[], object]:
-    """Through ONNX Runtime, since torch's own is a plain loop on some processors."""
+    """Through ONNX Runtime, which is what the int8 models run on."""
     import onnx
     import onnxruntime
 

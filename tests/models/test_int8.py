@@ -35,7 +35,7 @@ def test_the_shipped_parser_graph_agrees_with_torch(docs):
     int8, exact = (
         link_scores(pipe("discourse_parser", precision=p), docs) for p in ("auto", "float32")
     )
-    assert 0 < np.abs(int8 - exact).mean() < 0.005
+    assert 0 < np.abs(int8 - exact).mean() < 0.003
     assert np.abs(int8 - exact).max() < 0.25
 
 
