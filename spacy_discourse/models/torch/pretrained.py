@@ -43,7 +43,8 @@ class Pretrained(nn.Module):
             if "dropout" in key and isinstance(value, float):
                 # Drawing a random number for every attention weight is slow on a CPU.
                 setattr(config, key, 0.0 if "attention" in key else dropout)
-        transformer = AutoModel.from_pretrained(name, config=config, **_OPTIONS)
+        # By default, a model on a GPU would fetch compiled kernels from the hub and run them.
+        transformer = AutoModel.from_pretrained(name, config=config, use_kernels=False, **_OPTIONS)
         tokenizer = AutoTokenizer.from_pretrained(name)
         assets = {
             "config": json.loads(config.to_json_string(use_diff=False)),
