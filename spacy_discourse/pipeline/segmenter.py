@@ -1,7 +1,7 @@
 """The `discourse_segmenter` component."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby, islice, pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -14,6 +14,8 @@ from ..models.conversation import MessageText
 from ..record import Unit
 from ..units import find_units, trim
 from .base import Device, Precision, ReadyPipe, is_placeholder
+
+_LONG_MESSAGE = 100  # characters
 
 
 @Language.factory(
@@ -80,30 +82,41 @@ class DiscourseSegmenter(ReadyPipe):
             units, is_final = find_units(doc)
             found.append(("" if is_final else doc.text, units, is_final))  # `text` is slow
         messages = [
-            MessageText("" if unit["is_event"] else text[unit["start"] : unit["end"]])
+            "" if unit["is_event"] else text[unit["start"] : unit["end"]]
             for text, units, is_final in found
             if not is_final
             for unit in units
         ]
-        if messages:
-            self._ensure_weights()
-        boundaries = iter(self.model.predict(messages) if messages else [])
+        cuts = iter(self._find_cuts(messages))
         return [
-            None if is_final else self._split(text, units, islice(boundaries, len(units)))
+            None if is_final else [part for m in units for part in _split(text, m, next(cuts))]
             for text, units, is_final in found
         ]
 
-    def _split(
-        self, text: str, messages: Sequence[Unit], boundaries: Iterable[dict[int, float]]
-    ) -> list[Unit]:
-        units: list[Unit] = []
-        for message, probabilities in zip(messages, boundaries, strict=True):
-            first = message["start"]
-            cuts = sorted(first + at for at, p in probabilities.items() if p > self.threshold)
-            for extent in pairwise([first, *cuts, message["end"]]):
-                start, end = trim(text, *extent) if cuts else extent
-                units.append({**message, "start": start, "end": end})
-        return units
+    def _find_cuts(self, messages: Sequence[str]) -> list[list[int]]:
+        """In a long message the model finds the sentences and misses most of their clauses, so
+        its parts are read again, each on its own.
+        """
+        cuts = self._read(messages)
+        parts = [
+            (i, start, end)
+            for i, message in enumerate(messages)
+            if cuts[i] and len(message) > _LONG_MESSAGE
+            for start, end in pairwise([0, *cuts[i], len(message)])
+        ]
+        inner_cuts = self._read([messages[i][start:end] for i, start, end in parts])
+        for (i, start, _), inner in zip(parts, inner_cuts, strict=True):
+            cuts[i] += [start + at for at in inner]
+        return [sorted(some) for some in cuts]
+
+    def _read(self, texts: Sequence[str]) -> list[list[int]]:
+        if not texts:
+            return []
+        self._ensure_weights()
+        return [
+            sorted(at for at, probability in boundaries.items() if probability > self.threshold)
+            for boundaries in self.model.predict([MessageText(text) for text in texts])
+        ]
 
     def set_annotations(self, docs: Iterable[Doc], scores: Sequence[Sequence[Unit] | None]) -> None:
         for doc, units in zip(docs, scores, strict=True):
@@ -146,3 +159,10 @@ class DiscourseSegmenter(ReadyPipe):
                 cuts = frozenset(unit["start"] - first["start"] for unit in rest)
                 messages.append(MessageText(text[first["start"] : units[-1]["end"]], cuts))
         return messages
+
+
+def _split(text: str, message: Unit, cuts: Sequence[int]) -> Iterator[Unit]:
+    first = message["start"]
+    for extent in pairwise([first, *(first + at for at in cuts), message["end"]]):
+        start, end = trim(text, *extent) if cuts else extent
+        yield {**message, "start": start, "end": end}

@@ -51,8 +51,7 @@ def test_given_units_and_events_stay_whole(nlp):
 
 def test_a_very_long_message_is_split_throughout(nlp):
     units = texts(nlp("ann: " + f"{LATE}. " * 100))
-    assert 100 <= len(units) <= 200
-    assert max(map(len, units)) <= len(LATE) + 1
+    assert units == ["I'll be late", "because the bus broke down."] * 100
 
 
 @settings(max_examples=25)
