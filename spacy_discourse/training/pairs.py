@@ -7,11 +7,10 @@ examples, each marked with the `Lesson` that it teaches in that step.
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, repeat
+from itertools import islice, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
-import spacy
 from spacy.training import Example
 from spacy.util import minibatch, registry
 
@@ -21,7 +20,7 @@ from ..models.bertline import LESSON_KEY, Lesson, candidates, in_order, unit_lin
 from ..models.conversation import Conversation
 from ..pairs import Ints
 from .excerpts import CONTEXT_KEY
-from .schedule import warmup_linear_v1
+from .schedule import planned, rise_and_fall
 
 
 class Source(NamedTuple):
@@ -133,17 +132,15 @@ def make_stages_v1(stages: Sequence[str], plans: dict[str, Any], reach: int) -> 
 
 @registry.schedules("spacy_discourse.StageRates.v1")
 def stage_rates_v1(
-    rates: dict[str, float], corpus: Callable, batcher: Any, lang: str = "en"
+    rates: dict[str, float], corpus: Any, batcher: Any, lang: str = "en"
 ) -> Iterator[float]:
     """Each stage warms up to its own rate, and falls from there until its last step."""
 
-    def course(stage: str, sources: Sequence[Source]) -> Iterator[float]:
-        steps = range(sum(1 for _ in batcher.plans[stage](sources)))
-        schedule = warmup_linear_v1(rates[stage], lambda _: steps, iter, max_epochs=1, lang=lang)
-        return islice(schedule, len(steps))
+    def plan(examples: list[Example]) -> Iterator[float]:
+        sources = batcher.sources(examples)
+        for stage, batches in batcher.plans.items():
+            steps = sum(1 for _ in batches(sources))
+            yield from islice(rise_and_fall(rates[stage], steps), steps)
+        yield from repeat(0.0)
 
-    # Creating the optimizer takes the first value, also where no corpus exists or is needed.
-    yield 0.0
-    sources = batcher.sources(corpus(spacy.blank(lang)))
-    courses = chain.from_iterable(course(stage, sources) for stage in batcher.plans)
-    yield from chain(islice(courses, 1, None), repeat(0.0))
+    return planned(plan, corpus, lang, min(rates.values()))

@@ -222,6 +222,12 @@ def test_stages_come_in_order_with_their_own_pairs_and_rates(folder, nlp):
     assert max(rates[30], rates[59], rates[60]) < 0.05
 
 
+def test_resuming_in_python_gives_a_constant_rate(saved):
+    optimizer = spacy.load(saved).resume_training()
+    optimizer.step_schedules()
+    assert optimizer.learn_rate == 2e-3
+
+
 def test_short_texts_and_a_long_chat(nlp):
     for text in ("", "ann: hello"):
         assert not get_record(nlp(text))["relations"]
