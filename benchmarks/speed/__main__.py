@@ -41,12 +41,13 @@ def main(
     glozz: Annotated[
         Path | None, typer.Option(exists=True, help="A Glozz corpus, to time its conversion.")
     ] = None,
+    cuda: Annotated[bool, typer.Option(help="Time the interfaces on the GPU.")] = False,
 ) -> None:
     """Measure speed and memory, and print Markdown tables."""
     reports: list[Report] = []
     failed = []
     with TemporaryDirectory() as scratch:
-        inputs = Inputs(scale, irc, glozz, Path(scratch))
+        inputs = Inputs(scale, irc, glozz, Path(scratch), "cuda" if cuda else "cpu")
         for name in only or SECTIONS:
             started = perf_counter()
             try:
@@ -57,17 +58,18 @@ def main(
             print(f"{name}: {perf_counter() - started:.0f} s", file=sys.stderr)
     targets = [target for report in reports for target in report.targets]
     tables = [targets_table(targets)] if targets else []
-    print(_conditions(scale), *tables, *(report.table for report in reports), sep="\n\n")
+    print(_conditions(scale, cuda), *tables, *(report.table for report in reports), sep="\n\n")
     if failed:
         sys.exit(f"Failed: {', '.join(failed)}")
 
 
-def _conditions(scale: float) -> str:
+def _conditions(scale: float, cuda: bool) -> str:
     processor = torch.cpu.get_capabilities().get("cpu_name", "Unknown processor")
     versions = ", ".join(f"{name} {version(name)}" for name in ("spacy", "torch", "onnxruntime"))
     shrunk = f" **Inputs shrunk by `--scale {scale:g}`: not for quoting.**" if scale < 1 else ""
     cores = f"{os.cpu_count()} cores, {torch.get_num_threads()} threads"
-    return f"{processor}, {cores}; {versions}.{shrunk}"
+    gpu = f", {torch.cuda.get_device_name()}" if cuda else ""
+    return f"{processor}, {cores}{gpu}; {versions}.{shrunk}"
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ class Inputs:
     irc_folder: Path | None
     glozz_folder: Path | None
     scratch: Path
+    device: str = "cpu"  # for the interfaces; all else is timed on the CPU
 
     def sized(self, count: int, least: int = 1) -> int:
         return max(round(count * self.scale), least)
@@ -62,8 +63,10 @@ class Inputs:
         return [Dialogue(i, some) for i, some in enumerate(minibatch(turns, 20))]
 
 
-def load(name: str = "ready", precision: str = "auto", *, segment: bool = False) -> Language:
-    settings = {"device": "cpu", "precision": precision}
+def load(
+    name: str = "ready", precision: str = "auto", *, segment: bool = False, device: str = "cpu"
+) -> Language:
+    settings = {"device": device, "precision": precision}
     if name != "ready":
         config = {"components": {"discourse_parser": settings}}
         return spacy.load(TRAINED / name / "model-best", config=config)

@@ -33,7 +33,7 @@ def run(inputs: Inputs) -> Report:
 
 
 def _measure(inputs: Inputs, precision: str) -> dict[str, float]:
-    nlp = load(precision=precision, segment=True)
+    nlp = load(precision=precision, segment=True, device=inputs.device)
     nlp(CHAT)
     irc = "Raw IRC log" if inputs.irc_folder else "IRC log"
     return dict(
