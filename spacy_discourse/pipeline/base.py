@@ -1,11 +1,12 @@
 """What the components share: ready weights that load on first use, and the training step."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
 from spacy.pipeline import TrainablePipe
-from spacy.training import Example, validate_examples
+from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
@@ -93,6 +94,13 @@ class ReadyPipe(TrainablePipe):
         if self._awaits_ready_weights:
             self._load_ready_weights()
         super().to_disk(path, exclude=exclude)
+
+
+def read_examples(get_examples: Callable[[], Iterable[Example]], method: str) -> list[Example]:
+    """With spaCy's checks, which on their own would read the corpus a second time."""
+    get_once = cache(lambda: list(get_examples())) if callable(get_examples) else get_examples
+    validate_get_examples(get_once, method)
+    return list(get_once())
 
 
 def is_placeholder(examples: Sequence[Example]) -> bool:

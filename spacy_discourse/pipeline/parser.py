@@ -7,7 +7,7 @@ from typing import Any, Optional
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_get_examples
+from spacy.training import Example
 from spacy.util import load_model
 from spacy.vocab import Vocab
 from thinc.api import Model
@@ -20,7 +20,7 @@ from ..pairs import Decoder, PairScores
 from ..record import Link
 from ..training.excerpts import CONTEXT_KEY
 from ..units import find_units
-from .base import Device, Precision, ReadyPipe, is_placeholder
+from .base import Device, Precision, ReadyPipe, is_placeholder, read_examples
 from .replies import Replies
 
 UNLABELLED = "Link"  # the only label of a parser whose training data has none
@@ -160,8 +160,7 @@ class DiscourseParser(ReadyPipe):
         from_pipeline: Optional[str] = None,  # noqa: UP045
     ) -> None:
         """Prepare to train: afresh, from the ready weights, or from a trained pipeline's parser."""
-        validate_get_examples(get_examples, "DiscourseParser.initialize")
-        examples = list(get_examples())
+        examples = read_examples(get_examples, "DiscourseParser.initialize")
         given = [*self._added_labels, *map(normalize_label, labels or [])]
         links = [link for example in examples for link in _gold_links(example)]
         if is_placeholder(examples) and not given:

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_get_examples
+from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 
@@ -13,7 +13,7 @@ from ..graph import annotate, get_record
 from ..models.conversation import MessageText
 from ..record import Unit
 from ..units import find_units, trim
-from .base import Device, Precision, ReadyPipe, is_placeholder
+from .base import Device, Precision, ReadyPipe, is_placeholder, read_examples
 
 _LONG_MESSAGE = 100  # characters
 
@@ -131,8 +131,7 @@ class DiscourseSegmenter(ReadyPipe):
         from_ready: bool = False,
     ) -> None:
         """Prepare to train: afresh or, with `from_ready`, from the ready weights."""
-        validate_get_examples(get_examples, "DiscourseSegmenter.initialize")
-        examples = list(get_examples())
+        examples = read_examples(get_examples, "DiscourseSegmenter.initialize")
         messages = self._training_inputs(examples)
         if not is_placeholder(examples) and not any(message.gold for message in messages):
             raise ValueError(

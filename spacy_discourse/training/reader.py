@@ -50,6 +50,7 @@ def make_corpus_v1(
     if max_units and not 0 < overlap < max_units:
         raise ValueError(f"overlap ({overlap}) must be above 0 and below max_units ({max_units})")
     make = make_message_example if messages else make_example
+    make_from_excerpt = make_message_example if messages else _make_from_own_tokens
 
     def read(nlp: Language) -> Iterator[Example]:
         if path is None:
@@ -68,7 +69,7 @@ def make_corpus_v1(
                 if (parts := excerpts(nlp, doc, cut, distractor, rng)) is None:
                     yield (whole := make(nlp, doc) if whole is None else whole)
                 else:
-                    yield from (make(nlp, part) for part in parts)
+                    yield from (make_from_excerpt(nlp, part) for part in parts)
 
     return read
 
@@ -81,7 +82,15 @@ def make_mixture_v1(parts: dict[str, dict]) -> Reader:
 
 
 def make_example(nlp: Language, reference: Doc) -> Example:
-    predicted = nlp.tokenizer(reference.text)
+    return _with_gold_units(nlp.tokenizer(reference.text), reference)
+
+
+def _make_from_own_tokens(nlp: Language, reference: Doc) -> Example:
+    """For a Doc that this tokenizer has just made: copying its tokens is several times faster."""
+    return _with_gold_units(reference.copy(), reference)
+
+
+def _with_gold_units(predicted: Doc, reference: Doc) -> Example:
     if record := get_record(reference):
         annotate(predicted, record["edus"], [], segmented=True)
     return Example(predicted, reference)
