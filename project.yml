@@ -78,6 +78,7 @@ assets:
 
 workflows:
   all: [prepare, train, evaluate, package]
+  broad: [broad-prepare, broad-train]
   commercial: [commercial-prepare, commercial-train]
   ready:
     - commercial-prepare
@@ -188,6 +189,32 @@ commands:
       - training/${vars.corpus}/${vars.config}/model-best
     outputs_no_cache:
       - packages/en_discourse_${vars.corpus}-${vars.version}
+
+  - name: broad-prepare
+    help: Prepare the corpora of broad.cfg
+    script:
+      - python -m spacy_discourse.workflow prepare stac everyday msdc "--mirror=${vars.mirror}"
+    deps: [assets/everyday]
+    outputs: [corpus/stac/train.spacy, corpus/everyday/train.spacy, corpus/msdc/train.spacy]
+
+  - name: broad-train
+    help: Train one RoBERTa parser on three corpora, and score it on MSDC dev and STAC dev
+    script:
+      - >-
+        python -m spacy train configs/broad.cfg --output training/broad
+        --components.discourse_parser.device ${vars.device} ${vars.overrides}
+      - >-
+        python -m spacy_discourse evaluate corpus/msdc/dev.spacy --model training/broad/model-best
+        --device ${vars.device} -o metrics/msdc-broad-dev.json
+      - >-
+        python -m spacy_discourse evaluate corpus/stac/dev.spacy --model training/broad/model-best
+        --device ${vars.device} -o metrics/stac-broad-dev.json
+    deps:
+      - configs/broad.cfg
+      - corpus/stac/train.spacy
+      - corpus/everyday/train.spacy
+      - corpus/msdc/train.spacy
+    outputs: [training/broad/model-best]
 
   - name: commercial-prepare
     help: Prepare the corpora that allow commercial use
