@@ -5,11 +5,10 @@ from typing import NamedTuple, cast
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from ...pairs import Floats, Ints, PairScores
-from ..conversation import NO_LABEL, Conversation
+from ..conversation import Conversation
 from ..names import find_mentions
 from ..readings import N_FACTS, NOBODY, POSITION, TURN, Reading, plan_readings
 from ..windows import LATER_CANDIDATES, batch_by_length, round_up
@@ -17,6 +16,7 @@ from .attention import HIDDEN
 from .encoders import TokenEncoder, WindowedEncoder
 from .features import SharedPieces, difference, pair_features
 from .grid import Grid
+from .grid_loss import Grids, grid_loss
 from .labeller import Labeller
 from .network import BATCH_PIECES, Assets, Int8Network, Run
 from .pretrained import pad, suits_int8
@@ -89,32 +89,7 @@ class PairGrid(Int8Network):
     def losses(self, inputs: Sequence[Conversation]) -> Iterator[Tensor]:
         n_units = sum(len(conversation) - conversation.context for conversation in inputs)
         for batch in self._batches(self._readings(inputs)):
-            yield self._loss(batch, inputs) / n_units
-
-    def _loss(self, batch: Sequence[Reading], inputs: Sequence[Conversation]) -> Tensor:
-        rivals, alone, labels, candidate = self._run(batch, inputs)
-        gold, weight = (tensor.to(self.device) for tensor in _gold(batch, inputs))
-        window, child, head, label = gold.T
-        decided = torch.zeros_like(candidate[:, 0])
-        for row, reading in zip(decided, batch, strict=True):
-            row[reading.decided.start : reading.decided.stop] = True
-        candidate = candidate & decided[:, :, None]
-        linked = torch.zeros_like(alone).index_put_((window, child, head), weight, accumulate=True)
-        linked = linked.clamp(max=1) * candidate
-        # Parents share a unit's probability; a unit with none in reach is a root.
-        target = linked + torch.diag_embed(decided * (1 - linked.sum(-1)).clamp(min=0))
-        rivals_loss = -(F.normalize(target, p=1, dim=-1) * rivals).sum()
-        alone_loss = F.binary_cross_entropy_with_logits(
-            alone, linked, candidate.float(), reduction="sum"
-        )
-        label_losses = F.cross_entropy(
-            labels[window, child, head],
-            label,
-            ignore_index=NO_LABEL,
-            label_smoothing=0.05,
-            reduction="none",
-        )
-        return rivals_loss + 0.5 * alone_loss + (label_losses * weight).sum()
+            yield grid_loss(self._run(batch, inputs), batch, inputs) / n_units
 
     def predict(self, inputs: Sequence[Conversation], run: Run | None = None) -> list[PairScores]:
         parts: list[list[PairScores]] = [[] for _ in inputs]
@@ -140,7 +115,7 @@ class PairGrid(Int8Network):
                 yield _beliefs(reading, *(grid[0] for grid in grids))
             return
         for batch in self._batches(readings):
-            grids = [grid.cpu().numpy() for grid in _probabilities(*self._run(batch, inputs))]
+            grids = [grid.cpu().numpy() for grid in _probabilities(self._run(batch, inputs))]
             for reading, *rows in zip(batch, *grids, strict=True):
                 yield _beliefs(reading, *rows)
 
@@ -166,7 +141,7 @@ class PairGrid(Int8Network):
         for indices in batch_by_length(lengths, BATCH_PIECES[self.device.type]):
             yield [readings[i] for i in indices]
 
-    def _run(self, batch: Sequence[Reading], inputs: Sequence[Conversation]) -> tuple[Tensor, ...]:
+    def _run(self, batch: Sequence[Reading], inputs: Sequence[Conversation]) -> Grids:
         rows = [reading.ids for reading in batch]
         vectors = self.encoder(rows, [inputs[reading.source] for reading in batch])
         size = round_up(max(len(reading.lengths) for reading in batch))
@@ -177,17 +152,12 @@ class PairGrid(Int8Network):
 
     def forward_one(self, ids: Tensor, lengths: Tensor, facts: Tensor) -> tuple[Tensor, ...]:
         vectors = cast(WindowedEncoder, self.encoder).pretrained.forward_one(ids)
-        return _probabilities(*self._score(vectors, ids[None], lengths[None], facts[None]))
+        return _probabilities(self._score(vectors, ids[None], lengths[None], facts[None]))
 
     def example(self) -> tuple[Tensor, ...]:
         return torch.arange(15), torch.full((5,), 3), torch.zeros(5, N_FACTS, dtype=torch.long)
 
-    def _score(
-        self, vectors: Tensor, ids: Tensor, lengths: Tensor, facts: Tensor
-    ) -> tuple[Tensor, ...]:
-        """Four grids (windows, child, head): a log-softmax over each child's candidates, whose
-        diagonal is "none"; the logit of each link on its own; label logits; the candidates.
-        """
+    def _score(self, vectors: Tensor, ids: Tensor, lengths: Tensor, facts: Tensor) -> Grids:
         is_real, lengths = lengths > 0, lengths[:, :, None]
         offset = torch.arange(ids.size(1), device=ids.device) - (lengths.cumsum(1) - lengths)
         member = ((offset >= 0) & (offset < lengths)).float()
@@ -202,13 +172,11 @@ class PairGrid(Int8Network):
         candidate = ((distance > 0) | later) & is_real[:, None]
         rivals, alone = self.linker(cells).float().unbind(-1)
         rivals = rivals.masked_fill(~candidate & (distance != 0), HIDDEN).log_softmax(-1)
-        return rivals, alone, self.labeller(units, cells), candidate
+        return Grids(rivals, alone, self.labeller(units, cells), candidate)
 
 
-def _probabilities(
-    rivals: Tensor, alone: Tensor, labels: Tensor, candidate: Tensor
-) -> tuple[Tensor, ...]:
-    return rivals.exp(), alone.sigmoid(), labels.softmax(-1), candidate
+def _probabilities(grids: Grids) -> tuple[Tensor, ...]:
+    return grids.rivals.exp(), grids.alone.sigmoid(), grids.labels.softmax(-1), grids.candidate
 
 
 def _beliefs(
@@ -227,20 +195,3 @@ def _beliefs(
         position[decided],
         rivals[decided, decided],
     )
-
-
-def _gold(batch: Sequence[Reading], inputs: Sequence[Conversation]) -> tuple[Tensor, Tensor]:
-    """The links that each window can teach, as rows of window, child, head and label; and their
-    weights.
-    """
-    rows, weights = [], []
-    for i, reading in enumerate(batch):
-        conversation = inputs[reading.source]
-        place = np.full(len(conversation), -1)
-        place[reading.facts[:, POSITION]] = np.arange(len(reading.facts))
-        head, child, label = conversation.gold.T
-        head, child = place[head], place[child]
-        inside = (head >= 0) & (reading.decided.start <= child) & (child < reading.decided.stop)
-        rows.append(np.column_stack([np.full_like(head, i), child, head, label])[inside])
-        weights.append(conversation.gold_weight[inside])
-    return torch.from_numpy(np.concatenate(rows)), torch.from_numpy(np.concatenate(weights))
