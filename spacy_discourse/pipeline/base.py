@@ -44,7 +44,7 @@ class ReadyPipe(TrainablePipe):
     def _shim(self) -> Any:
         return self.model.shims[0]
 
-    def _ensure_weights(self) -> None:
+    def ensure_weights(self) -> None:
         if not self._shim.is_built:
             self._load_ready_weights()
 
@@ -76,7 +76,7 @@ class ReadyPipe(TrainablePipe):
         validate_examples(examples, f"{type(self).__name__}.update")
         if not any(len(example.predicted) for example in examples):
             return losses
-        self._ensure_weights()
+        self.ensure_weights()
         set_dropout_rate(self.model, drop)
         loss, backprop = self.model.begin_update(self._training_inputs(examples))
         backprop(None)

@@ -128,7 +128,7 @@ class DiscourseParser(ReadyPipe):
         ]
 
     def score_pairs(self, conversations: Sequence[Conversation]) -> list[PairScores]:
-        self._ensure_weights()
+        self.ensure_weights()
         filled = [conversation for conversation in conversations if len(conversation)]
         scores = iter(self.model.predict(filled) if filled else [])
         nothing = PairScores.join([], root=np.empty(0, np.float32), turn=np.empty(0, np.int64))
@@ -164,7 +164,7 @@ class DiscourseParser(ReadyPipe):
         given = [*self._added_labels, *map(normalize_label, labels or [])]
         links = [link for example in examples for link in _gold_links(example)]
         if is_placeholder(examples) and not given:
-            self._ensure_weights()
+            self.ensure_weights()
             return
         if not links and not is_placeholder(examples):
             raise ValueError(

@@ -112,7 +112,7 @@ class DiscourseSegmenter(ReadyPipe):
     def _read(self, texts: Sequence[str]) -> list[list[int]]:
         if not texts:
             return []
-        self._ensure_weights()
+        self.ensure_weights()
         return [
             sorted(at for at, probability in boundaries.items() if probability > self.threshold)
             for boundaries in self.model.predict([MessageText(text) for text in texts])
@@ -139,7 +139,7 @@ class DiscourseSegmenter(ReadyPipe):
                 'its "message", and set `messages = true` on the corpus reader.'
             )
         if is_placeholder(examples):
-            self._ensure_weights()
+            self.ensure_weights()
         elif from_ready:
             self._load_ready_weights()
         else:

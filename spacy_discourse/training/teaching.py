@@ -25,32 +25,35 @@ _FAINTEST_LABEL = 0.03
 
 def taught(teachers: Sequence[Language], dialogues: Sequence[Dialogue]) -> list[Dialogue]:
     """The dialogues with weighted links. One that has links keeps them, and gets only labels."""
-    labels = find_parser(teachers[0]).labels
+    labels = list(dict.fromkeys(label for nlp in teachers for label in find_parser(nlp).labels))
     sums: list[Beliefs] = [defaultdict(lambda: np.zeros(1 + len(labels), "f")) for _ in dialogues]
     for teacher in teachers:
-        if find_parser(teacher).labels != labels:
-            raise InputError("The teachers must have the same labels, in the same order.")
-        _add_beliefs(teacher, dialogues, sums)
+        _add_beliefs(teacher, dialogues, labels, sums)
     return [
         replace(dialogue, relations=_links(dialogue, beliefs, labels, len(teachers)))
         for dialogue, beliefs in zip(dialogues, sums, strict=True)
     ]
 
 
-def _add_beliefs(teacher: Language, dialogues: Sequence[Dialogue], sums: list[Beliefs]) -> None:
+def _add_beliefs(
+    teacher: Language, dialogues: Sequence[Dialogue], labels: list[str], sums: list[Beliefs]
+) -> None:
     from ..models.torch.pair_grid import PairGrid
     from ..models.torch.wrapper import shim_of
 
     docs = [gold_doc(teacher, dialogue) for dialogue in dialogues]
     conversations = [Conversation.of(doc, find_units(doc)[0]) for doc in docs]
-    shim = shim_of(find_parser(teacher).model)
+    parser = find_parser(teacher)
+    parser.ensure_weights()
+    shim = shim_of(parser.model)
+    columns = np.array([0, *(1 + labels.index(label) for label in parser.labels)])
     if not isinstance(shim.network, PairGrid):
         raise InputError("A teacher must be a pair grid.")
     with shim.predicting() as run:
         for window in shim.network.beliefs(conversations, run):
             pairs = zip(window.head.tolist(), window.child.tolist(), strict=True)
             for pair, row in zip(pairs, np.column_stack([window.link, window.labels]), strict=True):
-                sums[window.source][pair] += row
+                sums[window.source][pair][columns] += row
 
 
 def _links(dialogue: Dialogue, sums: Beliefs, labels: Sequence[str], n_teachers: int) -> list[Link]:

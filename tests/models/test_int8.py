@@ -44,7 +44,7 @@ def test_the_shipped_segmenter_graph_agrees_with_torch():
     found = []
     for precision in ("auto", "float32"):
         segmenter = pipe("discourse_segmenter", precision=precision)
-        segmenter._ensure_weights()
+        segmenter.ensure_weights()
         found.append([p for some in segmenter.model.predict(messages) for p in some.values()])
     gaps = np.abs(np.subtract(*found))
     assert gaps.mean() < 0.04 and gaps.max() < 0.25

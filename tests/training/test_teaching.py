@@ -44,6 +44,22 @@ def test_given_links_stay_and_get_labels(ready, unlabelled):
     assert {link["type"] for link in dialogue.relations} <= set(labels)
 
 
+def test_teachers_with_different_labels_vote_by_name(ready, unlabelled):
+    def label_weights(*teachers):
+        weights = Counter()
+        for link in taught(teachers, unlabelled[:1])[0].relations:
+            weights[link["type"]] += link["weight"]
+        return weights
+
+    other = spacy.blank("en")
+    parser = other.add_pipe("discourse_parser")
+    parser.ensure_weights()
+    parser.cfg["labels"] = [label.upper() for label in parser.labels]
+    alone, together = label_weights(ready), label_weights(ready, other)
+    label, weight = alone.most_common(1)[0]
+    assert together[label] == together[label.upper()] == pytest.approx(weight / 2, rel=0.2)
+
+
 def test_a_student_learns_the_probabilities(ready, unlabelled, small_encoder, tmp_path):
     fix_random_seed(0)
     write_corpus(ready, taught([ready], unlabelled[:1]), tmp_path / "taught.spacy")
