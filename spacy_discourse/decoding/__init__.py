@@ -1,5 +1,5 @@
 """Registered decoders, which choose an acyclic set of links from a model's pair scores."""
 
-from . import greedy, ilp, mst, threshold
+from . import greedy, ilp, label_aware, mst, threshold
 
-__all__ = ["greedy", "ilp", "mst", "threshold"]
+__all__ = ["greedy", "ilp", "label_aware", "mst", "threshold"]

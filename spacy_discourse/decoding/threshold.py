@@ -1,4 +1,4 @@
-"""The default decoder: every likely link, so a unit may have several parents."""
+"""Every likely link, so a unit may have several parents."""
 
 from collections import defaultdict
 from functools import partial

@@ -34,7 +34,7 @@ UNLABELLED = "Link"  # the only label of a parser whose training data has none
             "@architectures": "spacy_discourse.PairGrid.v1",
             "encoder": {"@architectures": "spacy_discourse.WindowedEncoder.v1"},
         },
-        "decoder": {"@misc": "spacy_discourse.ThresholdDecoder.v1", "threshold": 0.4},
+        "decoder": {"@misc": "spacy_discourse.LabelAwareDecoder.v1"},
         "scorer": {"@scorers": "spacy_discourse.GraphScorer.v1"},
         "device": "auto",
         "precision": "auto",
