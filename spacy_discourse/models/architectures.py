@@ -48,8 +48,13 @@ def build_windowed_encoder_v1(
     max_unit_pieces: int = 64,
     frozen_layers: int = 0,
     dropout: float = 0.1,
+    adversary: float = 0.0,
 ) -> Any:
-    """`name` is any Hugging Face encoder with a fast tokenizer, or a folder that holds one."""
+    """`name` is any Hugging Face encoder with a fast tokenizer, or a folder that holds one.
+
+    With an `adversary` above 0, training reads each batch twice: the second time, its embeddings
+    are nudged against the model by that share of their length.
+    """
     from .torch.encoders import WindowedEncoder
 
     return WindowedEncoder(
@@ -58,6 +63,7 @@ def build_windowed_encoder_v1(
         max_unit_pieces=max_unit_pieces,
         frozen_layers=frozen_layers,
         dropout=dropout,
+        adversary=adversary,
     )
 
 

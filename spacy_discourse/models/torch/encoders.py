@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 import numpy as np
@@ -14,6 +14,7 @@ from ..conversation import Conversation
 from ..names import LETTERS, Mention, anonymise
 from ..pieces import PieceTokenizer
 from ..windows import clip
+from .adversary import plain_then_nudged
 from .network import Assets
 from .pretrained import Pretrained
 
@@ -32,6 +33,7 @@ class WindowedEncoder(nn.Module):
         max_unit_pieces: int,
         frozen_layers: int,
         dropout: float,
+        adversary: float,
     ) -> None:
         super().__init__()
         self.name = name
@@ -39,6 +41,7 @@ class WindowedEncoder(nn.Module):
         self.max_unit_pieces = max_unit_pieces
         self.frozen_layers = frozen_layers
         self.dropout = dropout
+        self.adversary = adversary
 
     def initialize(self) -> Assets:
         self._adopt(Pretrained.download(self.name, dropout=self.dropout))
@@ -74,6 +77,11 @@ class WindowedEncoder(nn.Module):
     def padded_length(self, n_pieces: int) -> int:
         return self.tokenizer.padded_length(n_pieces)
 
+    def passes(self) -> Iterable[float]:
+        """For each time that training is to read a batch, that reading's share of the loss."""
+        embeddings = self.pretrained.transformer.get_input_embeddings()
+        return plain_then_nudged(embeddings, self.adversary) if self.adversary else [1.0]
+
     def forward(self, rows: Sequence[list[int]], sources: Sequence[Conversation]) -> Tensor:
         return self.pretrained(rows)
 
@@ -108,6 +116,9 @@ class TokenEncoder(nn.Module):
 
     def padded_length(self, n_pieces: int) -> int:
         return n_pieces
+
+    def passes(self) -> Iterable[float]:
+        return [1.0]
 
     def forward(self, rows: Sequence[list[int]], sources: Sequence[Conversation]) -> Tensor:
         vectors = [source.token_vectors[row] for row, source in zip(rows, sources, strict=True)]

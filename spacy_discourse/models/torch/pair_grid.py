@@ -89,7 +89,8 @@ class PairGrid(Int8Network):
     def losses(self, inputs: Sequence[Conversation]) -> Iterator[Tensor]:
         n_units = sum(len(conversation) - conversation.context for conversation in inputs)
         for batch in self._batches(self._readings(inputs)):
-            yield grid_loss(self._run(batch, inputs), batch, inputs) / n_units
+            for share in self.encoder.passes():
+                yield grid_loss(self._run(batch, inputs), batch, inputs) * (share / n_units)
 
     def predict(self, inputs: Sequence[Conversation], run: Run | None = None) -> list[PairScores]:
         parts: list[list[PairScores]] = [[] for _ in inputs]
