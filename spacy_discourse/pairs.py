@@ -27,7 +27,7 @@ class PairScores:
     def __len__(self) -> int:
         return len(self.head)
 
-    def select(self, pairs: NDArray[np.bool_] | Ints) -> "PairScores":
+    def select(self, pairs: NDArray[np.bool_] | Ints) -> PairScores:
         return replace(self, **{name: getattr(self, name)[pairs] for name in _PER_PAIR})
 
     def best_per_child(self, allowed: NDArray[np.bool_]) -> Ints:
@@ -37,7 +37,7 @@ class PairScores:
         return pairs[np.diff(self.child[pairs], prepend=-1) != 0]
 
     @classmethod
-    def join(cls, parts: Sequence["PairScores"], *, root: Floats, turn: Ints) -> "PairScores":
+    def join(cls, parts: Sequence[PairScores], *, root: Floats, turn: Ints) -> PairScores:
         """The pairs of all the parts, which number their units alike."""
         ints, floats = np.empty(0, np.int64), np.empty(0, np.float32)
         parts = [cls(ints, ints, floats, ints, floats, root, turn), *parts]

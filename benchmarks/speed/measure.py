@@ -11,11 +11,9 @@ from statistics import median_low
 from tempfile import TemporaryDirectory
 from threading import Event
 from time import perf_counter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import psutil
-
-T = TypeVar("T")
 
 _SAMPLING_SECONDS = 0.05
 
@@ -65,7 +63,7 @@ def _peak_memory(process: psutil.Process, ended: Event) -> float:
     return peak / 2**20
 
 
-def isolated(function: Callable[..., T], *arguments: object) -> tuple[T, float]:
+def isolated[T](function: Callable[..., T], *arguments: object) -> tuple[T, float]:
     """The result of a call in a new process, and that process's peak memory."""
     with TemporaryDirectory() as folder:
         file = Path(folder, "call")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from itertools import chain, islice
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import typer
 from tqdm import tqdm
@@ -16,8 +16,6 @@ from ..formats.folders import size_on_disk
 from ..jobs import Batch, Job, make_batches, run
 from .errors import error_line
 from .options import Device, Loader
-
-T = TypeVar("T")
 
 InputsArgument = Annotated[
     list[Path],
@@ -123,7 +121,7 @@ class Chats(ExitStack):
         print(error_line(str(error)), file=sys.stderr)
 
 
-def nonempty(items: Iterator[T]) -> Iterator[T] | None:
+def nonempty[T](items: Iterator[T]) -> Iterator[T] | None:
     """The same items, once the first is there; None if there are none."""
     first = list(islice(items, 1))
     return chain(first, items) if first else None

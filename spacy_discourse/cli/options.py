@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, BinaryIO, TypeVar
+from typing import Annotated, BinaryIO
 
 import spacy
 import typer
@@ -19,8 +19,6 @@ from ..jobs.fingerprint import fingerprint
 from ..pipeline.base import ReadyPipe
 from ..pipeline.parser import DiscourseParser, find_parser
 from ..pipeline.segmenter import DiscourseSegmenter
-
-T = TypeVar("T")
 
 
 class Device(StrEnum):
@@ -73,7 +71,7 @@ class Loader:
     segment: bool
     fingerprint: str | None = None
 
-    def pinned(self) -> "Loader":
+    def pinned(self) -> Loader:
         """One that loads the model as it is here and now, or fails: on any machine, at any time."""
         model = self.model
         if model is not None and not spacy.util.is_package(model) and Path(model).exists():
@@ -114,6 +112,6 @@ def destination(output: Path | None) -> AbstractContextManager[BinaryIO]:
     )
 
 
-def progress(items: Iterable[T], doing: str) -> Iterator[T]:
+def progress[T](items: Iterable[T], doing: str) -> Iterator[T]:
     """A bar on standard error, if that is a terminal and the work takes a while."""
     yield from tqdm(items, doing, unit=" dialogues", delay=1, leave=False, disable=None)

@@ -28,7 +28,7 @@ def read_gold(nlp: Language, path: Path) -> Iterator[Doc]:
     elif path.suffix.lower() == ".spacy":
         try:
             docs = DocBin(store_user_data=True).from_disk(path)
-        except (ValueError, KeyError, TypeError, zlib.error):
+        except ValueError, KeyError, TypeError, zlib.error:
             raise InputError(f"{path}: not a .spacy file, or a damaged one") from None
         yield from docs.get_docs(nlp.vocab)
     else:

@@ -107,5 +107,7 @@ def _constraints(pairs: PairScores, stated: Any, *, max_links: int, max_children
     ]
     blocks, lowest, highest = zip(*rules, strict=True)
     heights = [next(block.shape[0] for block in row if block is not None) for row in blocks]
-    limits = (np.concatenate(list(map(np.full, heights, side))) for side in (lowest, highest))
+    limits = (
+        np.concatenate(list(map(np.full, heights, side, strict=True))) for side in (lowest, highest)
+    )
     return LinearConstraint(sparse.block_array(blocks), *limits)

@@ -23,7 +23,7 @@ class Edges:
     scores: dict[Pair, float] = field(default_factory=dict)  # of the links that have one
 
     @classmethod
-    def of(cls, links: Sequence[Link], units: Sequence[int], events: Iterable[int] = ()) -> "Edges":
+    def of(cls, links: Sequence[Link], units: Sequence[int], events: Iterable[int] = ()) -> Edges:
         """`units` gives each of the dialogue's units its number."""
         labels: dict[Pair, set[str]] = defaultdict(set)
         scores = {}

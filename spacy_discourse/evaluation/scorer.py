@@ -36,7 +36,7 @@ class Counts:
     def compare(self, gold: set[Any] | frozenset[Any], found: set[Any] | frozenset[Any]) -> None:
         self.add(len(gold & found), len(found), len(gold))
 
-    def __add__(self, other: "Counts") -> "Counts":
+    def __add__(self, other: Counts) -> Counts:
         return Counts(
             self.right + other.right, self.predicted + other.predicted, self.gold + other.gold
         )

@@ -20,7 +20,7 @@ def recognise(stream: IO[bytes]) -> bool:
     first = next(lines, b"")
     try:
         return any(lines) and isinstance(json.loads(first.decode("utf-8-sig")), dict | list)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
 
 

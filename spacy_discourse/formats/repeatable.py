@@ -1,12 +1,9 @@
 """Reading something several times without holding it in memory."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 
-class Repeatable(Generic[T]):
+class Repeatable[T]:
     """Like a list, it can be looped over again. Each loop calls `start` anew."""
 
     def __init__(self, start: Callable[[], Iterable[T]]) -> None:

@@ -49,7 +49,7 @@ class Workspace:
         return self.channels | distinct_names(self.users)
 
     @classmethod
-    def load(cls, files: Files) -> "Workspace":
+    def load(cls, files: Files) -> Workspace:
         workspace = cls()
         for path, load in sorted(files.items()):
             if path.name in _USER_FILES + _CHANNEL_FILES:

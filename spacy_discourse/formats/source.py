@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 from ..errors import InputError
 
@@ -16,7 +16,6 @@ _SAMPLE_CHARACTERS = 200_000
 # What copying leaves behind: a terminal's colour at the start of a line, Markdown's code fence.
 _LEADING_COLOUR = re.compile(r"^(?:\x1b\[[\d;]*+m)++", re.MULTILINE)
 _FENCE = re.compile(r"```\w*+(\n.*\n)```\s*+", re.DOTALL)
-_T = TypeVar("_T")
 
 
 @dataclass
@@ -33,9 +32,9 @@ class Source:
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(f"{self.name}: line {line}: {cause}" if line else f"{self.name}: {cause}")
 
-    def convert_each(self, items: Iterable[Any], convert: Callable[[Any], _T]) -> list[_T]:
+    def convert_each[T](self, items: Iterable[Any], convert: Callable[[Any], T]) -> list[T]:
         """Convert the objects of an export, naming the first that is not what it should be."""
-        done: list[_T] = []
+        done: list[T] = []
         try:
             for item in items:
                 done.append(convert(item))

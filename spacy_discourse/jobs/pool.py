@@ -64,7 +64,7 @@ class _Worker:
         try:
             self.pipe.send(batch)
             answer = self.pipe.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             self.process.join()
             code = self.process.exitcode or 0
             cause = f"was killed by signal {-code}" if code < 0 else f"failed with status {code}"

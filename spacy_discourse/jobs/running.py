@@ -35,7 +35,7 @@ def run(
     workers: int = 1,
     scheduler: str | None = None,
     on_progress: Progress = lambda messages: None,
-) -> Generator[Done, None, None]:
+) -> Generator[Done]:
     """Each batch with its pieces, in order. Nothing is started until there is a batch."""
     batches = iter(batches)
     # With fewer batches than workers, fewer workers start, and each gets more threads.

@@ -26,7 +26,7 @@ _SHARD = re.compile(r"part-(\d{6,})-[0-9a-f]{16}\.[a-z]+")
 @contextmanager
 def open_shards(
     folder: Path, settings: Mapping[str, Any], ending: str, *, overwrite: bool
-) -> Iterator["Shards"]:
+) -> Iterator[Shards]:
     """`settings` is JSON data: all, beside the dialogues, that the output depends on."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: is a file, and shards need a folder")
@@ -114,7 +114,7 @@ class Shards:
             return []
         try:
             earlier = dict(json.loads(record.read_bytes())["settings"])
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise InputError(f"{record}: not the record of a job; use another folder") from None
         return [
             key for key, now in self._settings.items() if self._found and earlier.get(key) != now

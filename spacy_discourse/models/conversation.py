@@ -38,14 +38,14 @@ class Conversation:
     token_vectors: Any = None
 
     @classmethod
-    def of(cls, doc: Doc, units: Sequence[Unit], **fields: Any) -> "Conversation":
+    def of(cls, doc: Doc, units: Sequence[Unit], **fields: Any) -> Conversation:
         text = doc.text
         return cls(doc, units, [text[unit["start"] : unit["end"]] for unit in units], **fields)
 
     def __len__(self) -> int:
         return len(self.units)
 
-    def select(self, indices: Iterable[int], *, context: int) -> "Conversation":
+    def select(self, indices: Iterable[int], *, context: int) -> Conversation:
         chosen = list(indices)
         units, texts = [self.units[i] for i in chosen], [self.texts[i] for i in chosen]
         return Conversation(self.doc, units, texts, context)

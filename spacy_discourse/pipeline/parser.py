@@ -59,7 +59,7 @@ def make_discourse_parser(
     scorer: Callable | None,
     device: Device,
     precision: Precision,
-) -> "DiscourseParser":
+) -> "DiscourseParser":  # noqa: UP037 (spaCy reads it before the class exists)
     return DiscourseParser(
         nlp.vocab, model, name, decoder=decoder, scorer=scorer, device=device, precision=precision
     )

@@ -43,7 +43,7 @@ def make_discourse_segmenter(
     scorer: Callable | None,
     device: Device,
     precision: Precision,
-) -> "DiscourseSegmenter":
+) -> "DiscourseSegmenter":  # noqa: UP037 (spaCy reads it before the class exists)
     return DiscourseSegmenter(
         nlp.vocab,
         model,

@@ -28,7 +28,7 @@ def label_name(label: str | None) -> str:
 
 
 @cache
-def _environment() -> "jinja2.Environment":
+def _environment() -> jinja2.Environment:
     import jinja2
 
     environment = jinja2.Environment(

@@ -68,7 +68,7 @@ def _links(dialogue: Dialogue, sums: Beliefs, labels: Sequence[str], n_teachers:
             links.append(Link(x=head, y=child, type=None))
             continue
         shares = sums[head, child][1:]
-        shares = shares * (shares >= min(_FAINTEST_LABEL * n_teachers, shares.max()))
+        shares = shares * (shares >= min(_FAINTEST_LABEL * n_teachers, float(shares.max())))
         links += [
             Link(x=head, y=child, type=labels[i], weight=round(float(weight * share), 4))
             for i, share in enumerate(shares / shares.sum())

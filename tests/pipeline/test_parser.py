@@ -234,7 +234,7 @@ if __name__ == "__main__":
     nlp = spacy.blank("en")
     nlp.add_pipe("discourse_parser", config={"device": "cpu"})
     graphs = [nlp(sys.argv[1])._.discourse.to_dict()]
-    for method in ("fork", "spawn"):
+    for method in ("fork", "forkserver", "spawn"):
         multiprocessing.set_start_method(method, force=True)
         docs = nlp.pipe([sys.argv[1]] * 2, n_process=2, batch_size=1)
         graphs += [doc._.discourse.to_dict() for doc in docs]
@@ -245,4 +245,4 @@ if __name__ == "__main__":
 def test_workers_after_torch_has_used_its_threads(tmp_path):
     (tmp_path / "workers.py").write_text(WORKERS)
     command = [sys.executable, tmp_path / "workers.py", CHAT]
-    assert subprocess.check_output(command, text=True, timeout=300) == "5 1\n"
+    assert subprocess.check_output(command, text=True, timeout=300) == "7 1\n"

@@ -107,13 +107,15 @@ class BERTLine(Network):
         linked, labels = _targets(inputs, pairs).to(self.device).T
         if stage == "linker":
             vectors = self._frozen_vectors(inputs, pairs, remember=True)
-            features = torch.cat(list(map(self.parts[stage].inputs, vectors, inputs, pairs)))
+            features = torch.cat(
+                list(map(self.parts[stage].inputs, vectors, inputs, pairs, strict=True))
+            )
             yield _link_loss(self.parts[stage](features), linked) / len(linked)
             return
         if stage == "encoder":
             self._cache = None
         part = self.parts[stage]
-        rows = [row for some in map(part.rows, inputs, pairs) for row in some]
+        rows = [row for some in map(part.rows, inputs, pairs, strict=True) for row in some]
         n_labelled = (labels != NO_LABEL).sum().clamp(min=1)
         for batch, vectors in part.batches(rows):
             tasks = []
@@ -126,14 +128,14 @@ class BERTLine(Network):
     def predict(self, inputs: Sequence[Conversation]) -> list[PairScores]:
         pairs = [candidates(conversation, self.reach) for conversation in inputs]
         vectors = self._frozen_vectors(inputs, pairs, remember=self._cache_folder is not None)
-        scores = list(map(self._links, vectors, inputs, pairs))
+        scores = list(map(self._links, vectors, inputs, pairs, strict=True))
         return self._labelled(scores, inputs) if "labeller" in self.parts else scores
 
     def _frozen_vectors(
         self, inputs: Sequence[Conversation], pairs: Sequence[Ints], *, remember: bool
     ) -> Sequence[Tensor]:
         encoder = self.parts["encoder"]
-        rows = list(map(encoder.rows, inputs, pairs))
+        rows = list(map(encoder.rows, inputs, pairs, strict=True))
         if not remember:
             return encoder.vectors(rows)
         self._cache = self._cache or VectorCache(encoder, self._cache_folder)
@@ -160,7 +162,7 @@ class BERTLine(Network):
     ) -> list[PairScores]:
         labeller = self.parts["labeller"]
         pairs = [np.stack([some.head, some.child], -1) for some in scores]
-        vectors = labeller.vectors(list(map(labeller.rows, inputs, pairs)))
+        vectors = labeller.vectors(list(map(labeller.rows, inputs, pairs, strict=True)))
         best = (labeller.label(some).float().softmax(-1).cpu().max(-1) for some in vectors)
         return [
             replace(some, label=label.numpy(), label_score=score.numpy())

@@ -39,7 +39,7 @@ class CrossEncoder(nn.Module):
         last_layer.attention.output.register_forward_pre_hook(_keep_first_piece)
 
     @classmethod
-    def download(cls, name: str, *, max_unit_pieces: int, n_labels: int = 0) -> "CrossEncoder":
+    def download(cls, name: str, *, max_unit_pieces: int, n_labels: int = 0) -> CrossEncoder:
         pretrained = Pretrained.download(name, dropout=0.0)
         specials = pretrained.tokenizer.n_specials + len(pretrained.tokenizer.closing)
         limit = min(max_unit_pieces, (pretrained.assets["max_length"] - specials) // 2)

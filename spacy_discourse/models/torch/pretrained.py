@@ -33,7 +33,7 @@ class Pretrained(nn.Module):
         self.tokenizer = PieceTokenizer(assets)
 
     @classmethod
-    def download(cls, name: str, *, dropout: float, depth: int | None = None) -> "Pretrained":
+    def download(cls, name: str, *, dropout: float, depth: int | None = None) -> Pretrained:
         """With `depth`, only that many of the first layers are kept."""
         from transformers import AutoConfig, AutoModel, AutoTokenizer
 
@@ -54,7 +54,7 @@ class Pretrained(nn.Module):
         return cls(transformer, assets)
 
     @classmethod
-    def build(cls, assets: Assets) -> "Pretrained":
+    def build(cls, assets: Assets) -> Pretrained:
         from transformers import AutoConfig, AutoModel
         from transformers.initialization import no_init_weights
 

@@ -184,7 +184,7 @@ class NetworkShim(Shim):
         assets = srsly.json_dumps(self.network.assets)
         return srsly.msgpack_dumps({"assets": assets, "weights": weights, "graph": self.graph()})
 
-    def from_bytes(self, data: bytes) -> "NetworkShim":
+    def from_bytes(self, data: bytes) -> NetworkShim:
         if data:
             saved = srsly.msgpack_loads(data)
             weights = safetensors.torch.load(saved["weights"])
