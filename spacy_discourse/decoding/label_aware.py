@@ -11,7 +11,7 @@ from .threshold import make_threshold_decoder_v1
 
 @registry.misc("spacy_discourse.LabelAwareDecoder.v1")
 def make_label_aware_decoder_v1(
-    threshold: float = 0.25, root_threshold: float = 0.5, label_weight: float = 0.8
+    threshold: float = 0.3, root_threshold: float = 0.5, label_weight: float = 0.5
 ) -> Decoder:
     """`ThresholdDecoder.v1`, on a mean of two probabilities: that the link exists, and that it
     exists with its best label. `label_weight` is the share of the second.

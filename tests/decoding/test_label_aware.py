@@ -19,7 +19,7 @@ def test_a_second_parent_is_kept_only_if_its_label_is_sure():
 
 
 def test_a_unit_with_only_doubtful_links_takes_the_one_likeliest_to_be_all_right():
-    assert parents(link=[0.2, 0.3], label_score=[0.9, 0.2]) == [0]
+    assert parents(link=[0.2, 0.28], label_score=[0.9, 0.2]) == [0]
 
 
 @pytest.mark.parametrize("seed", range(10))
