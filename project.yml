@@ -79,6 +79,7 @@ assets:
 workflows:
   all: [prepare, train, evaluate, package]
   broad: [broad-prepare, broad-train]
+  distilled: [broad-prepare, broad-train, teacher-large, distilled-teach, distilled-train]
   commercial: [commercial-prepare, commercial-train]
   ready:
     - commercial-prepare
@@ -215,6 +216,32 @@ commands:
       - corpus/everyday/train.spacy
       - corpus/msdc/train.spacy
     outputs: [training/broad/model-best]
+
+  - name: distilled-teach
+    help: Have the large teacher and the ready parser label the unlabelled chats
+    script:
+      - >-
+        python -m spacy_discourse.workflow teach-with-ready training/stac/accurate/model-best
+        corpus/distilled/written.spacy --device ${vars.device}
+    deps: [assets/unlabelled, training/stac/accurate/model-best]
+    outputs: [corpus/distilled/written.spacy]
+
+  - name: distilled-train
+    help: Train the most accurate parser for STAC, and score it on the dev split
+    script:
+      - >-
+        python -m spacy train configs/distilled.cfg --output training/stac/distilled
+        --components.discourse_parser.device ${vars.device} ${vars.overrides}
+      - >-
+        python -m spacy_discourse evaluate corpus/stac/dev.spacy
+        --model training/stac/distilled/model-best --device ${vars.device}
+        -o metrics/stac-distilled-dev.json
+    deps:
+      - configs/distilled.cfg
+      - corpus/distilled/written.spacy
+      - corpus/stac/train.spacy
+      - training/broad/model-best
+    outputs: [training/stac/distilled/model-best]
 
   - name: commercial-prepare
     help: Prepare the corpora that allow commercial use

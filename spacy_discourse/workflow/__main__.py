@@ -8,8 +8,9 @@ from ..cli.options import Device, DeviceOption, load_pipeline
 from ..corpus.gold import write_corpus
 from ..errors import InputError
 from ..pipeline.base import ReadyPipe
+from ..training.teaching import taught
 from .corpora import CORPORA
-from .lessons import lessons
+from .lessons import lessons, written_chats
 from .sources import Sources
 from .table import make_table
 
@@ -41,6 +42,14 @@ def teach(teachers: list[Path], device: DeviceOption = Device.auto) -> None:
     for name, dialogues in lessons(ensemble, Path()).items():
         write_corpus(ensemble[0], dialogues, folder / f"{name}.spacy")
         print(f"{name}: {len(dialogues)} dialogues, {sum(map(len, dialogues))} units")
+
+
+@app.command()
+def teach_with_ready(teacher: Path, output: Path, device: DeviceOption = Device.auto) -> None:
+    """Have a parser and the ready one together label the unlabelled chats."""
+    ensemble = [load_pipeline(str(teacher), device), load_pipeline(None, device)]
+    output.parent.mkdir(parents=True, exist_ok=True)
+    write_corpus(ensemble[0], taught(ensemble, written_chats(Path())), output)
 
 
 @app.command()

@@ -15,9 +15,13 @@ from ..training.teaching import taught
 _RELABELLED = {"irc": 12, "molweni": 500}
 
 
-def lessons(teachers: Sequence[Language], project: Path) -> dict[str, list[Dialogue]]:
+def written_chats(project: Path) -> list[Dialogue]:
     files = sorted(project.glob("assets/unlabelled/*.jsonl"))
-    wanted = {"written": [dialogue for path in files for dialogue in read(path)]}
+    return [dialogue for path in files for dialogue in read(path)]
+
+
+def lessons(teachers: Sequence[Language], project: Path) -> dict[str, list[Dialogue]]:
+    wanted = {"written": written_chats(project)}
     for name, count in _RELABELLED.items():
         dialogues = read(project / "corpus" / name / "train.json")
         wanted[name] = random.Random(0).sample(dialogues, count)
