@@ -232,7 +232,8 @@ import multiprocessing, sys, spacy, torch
 if __name__ == "__main__":
     torch.set_num_threads(2)
     nlp = spacy.blank("en")
-    nlp.add_pipe("discourse_parser", config={"device": "cpu"})
+    for name in ("discourse_segmenter", "discourse_parser"):
+        nlp.add_pipe(name, config={"device": "cpu"})
     graphs = [nlp(sys.argv[1])._.discourse.to_dict()]
     for method in ("fork", "forkserver", "spawn"):
         multiprocessing.set_start_method(method, force=True)

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, cast
@@ -32,8 +33,14 @@ class NetworkShim(Shim):
         self._graph = b""
         self._runner: Run | None = None
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_runner": None}
+    def __getstate__(self) -> bytes:
+        """By value. Otherwise torch sends a worker each tensor as a file descriptor of its own,
+        and a fork server refuses that many.
+        """
+        return pickle.dumps({**self.__dict__, "_runner": None})
+
+    def __setstate__(self, state: bytes) -> None:
+        self.__dict__.update(pickle.loads(state))
 
     @property
     def network(self) -> Network:
