@@ -149,7 +149,7 @@ class DiscourseGraph(dict[str, Any]):
             "relations": [{**link, "score": link.get("score", 1.0)} for link in self["relations"]],
         }
 
-    def to_networkx(self) -> networkx.DiGraph:
+    def to_networkx(self) -> "networkx.DiGraph":  # noqa: UP037 (`inspect` would evaluate it)
         """A new graph over unit indices, with `speaker` and `text`, `label` and `score`."""
         import networkx  # slow to import, and every spaCy program imports this module
 

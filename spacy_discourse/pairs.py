@@ -36,6 +36,11 @@ class PairScores:
         pairs = pairs[np.lexsort((-self.head[pairs], -self.link[pairs], self.child[pairs]))]
         return pairs[np.diff(self.child[pairs], prepend=-1) != 0]
 
+    def stated(self) -> NDArray[np.bool_]:
+        """Replies that the chat itself states: certain, forward, and their unit's only pair."""
+        is_alone = np.bincount(self.child)[self.child] == 1
+        return is_alone & (self.link >= 1) & (self.head < self.child)
+
     @classmethod
     def join(cls, parts: Sequence[PairScores], *, root: Floats, turn: Ints) -> PairScores:
         """The pairs of all the parts, which number their units alike."""

@@ -9,7 +9,6 @@ from spacy.util import registry
 
 from ..pairs import Decoder, Ints, PairScores
 from . import greedy
-from .mst import stated_links
 
 
 @registry.misc("spacy_discourse.ILPDecoder.v1")
@@ -47,7 +46,7 @@ def decode(
     legal = np.flatnonzero((scores.head < scores.child) | same_turn)
     if not len(legal):
         return legal
-    pairs, stated, n_units = scores.select(legal), stated_links(scores)[legal], len(scores.root)
+    pairs, stated, n_units = scores.select(legal), scores.stated()[legal], len(scores.root)
     max_links = int(density * (n_units - 1) + 1e-9)
     worth = pairs.link + label_weight * pairs.label_score
     # A further root costs more than all links are worth. Forbidding it instead would leave no

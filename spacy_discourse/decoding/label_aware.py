@@ -24,4 +24,5 @@ def make_label_aware_decoder_v1(
 
 def decode(scores: PairScores, *, choose: Decoder, label_weight: float) -> Ints:
     trust = 1 - label_weight + label_weight * scores.label_score
+    trust[scores.stated()] = 1
     return choose(replace(scores, link=scores.link * trust))

@@ -34,7 +34,7 @@ def decode(scores: PairScores) -> Ints:
     # What a unit falls back on without risk of a cycle: a link from outside, or the root.
     safe = scores.best_per_child(useful & ~contested)
     fallback = _log(scores.root)
-    fallback[child[stated_links(scores)]] = _FORBIDDEN
+    fallback[child[scores.stated()]] = _FORBIDDEN
     fallback[child[safe]] = _log(scores.link[safe])
     gain = _log(scores.link) - fallback[child]
 
@@ -43,12 +43,6 @@ def decode(scores: PairScores) -> Ints:
         rivals[stretch[child[pair]]].append(pair)
     won = [pair for pairs in rivals.values() for pair in _best_branching(scores, pairs, gain)]
     return np.array([*won, *safe[~np.isin(child[safe], child[won])]], np.int64)
-
-
-def stated_links(scores: PairScores) -> NDArray[np.bool_]:
-    """Replies that the chat itself states: certain, forward, and their unit's only candidate."""
-    is_alone = np.bincount(scores.child)[scores.child] == 1
-    return is_alone & (scores.link >= 1) & (scores.head < scores.child)
 
 
 def _stretches(turn: Ints) -> Ints:

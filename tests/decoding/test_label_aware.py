@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -20,6 +22,12 @@ def test_a_second_parent_is_kept_only_if_its_label_is_sure():
 
 def test_a_unit_with_only_doubtful_links_takes_the_one_likeliest_to_be_all_right():
     assert parents(link=[0.2, 0.28], label_score=[0.9, 0.2]) == [0]
+
+
+def test_a_stated_reply_outlasts_a_cycle_however_doubtful_its_label(written_scores):
+    scores = written_scores({(0, 1): 1.0, (1, 0): 0.9}, root=[0, 0], turn=[0, 0])
+    scores = replace(scores, label_score=np.array([0.2, 1.0]))
+    assert make_label_aware_decoder_v1()(scores).tolist() == [0]
 
 
 @pytest.mark.parametrize("seed", range(10))
