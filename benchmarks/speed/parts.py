@@ -41,10 +41,10 @@ def readers(inputs: Inputs) -> Report:
 
 
 def decoders(inputs: Inputs) -> Report:
-    names = [name for name in registry.misc.get_all() if name.startswith("spacy_discourse.")]
     rows = []
     for title, dialogues in (("STAC dev", inputs.stac()), ("an IRC log", [inputs.irc_log(200)])):
-        scores = _pair_scores(dialogues)
+        scores = _pair_scores(dialogues)  # loading a pipeline also registers the decoders
+        names = [name for name in registry.misc.get_all() if name.startswith("spacy_discourse.")]
         for name in sorted(name for name in names if "Decoder" in name):
             work = partial(_decode_all, registry.misc.get(name)(), scores)
             rows.append(_row(f"`{name.split('.')[1]}`, {title}", count(dialogues), work))
