@@ -16,8 +16,7 @@ _RELABELLED = {"irc": 12, "molweni": 500}
 
 
 def written_chats(project: Path) -> list[Dialogue]:
-    files = sorted(project.glob("assets/unlabelled/*.jsonl"))
-    return [dialogue for path in files for dialogue in read(path)]
+    return read(project / "assets/unlabelled")
 
 
 def lessons(teachers: Sequence[Language], project: Path) -> dict[str, list[Dialogue]]:
