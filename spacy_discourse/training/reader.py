@@ -2,7 +2,8 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from functools import cache, partial
+from itertools import cycle, groupby
 from pathlib import Path
 
 from spacy.language import Language
@@ -16,6 +17,7 @@ from ..errors import InputError
 from ..graph import annotate, get_graph, get_record
 from ..record import Unit
 from ..units import find_units
+from .copies import group_copies
 from .excerpts import Cut, excerpts
 
 Reader = Callable[[Language], Iterable[Example]]
@@ -32,6 +34,7 @@ def make_corpus_v1(
     skip: int = 0,
     repeat: int = 1,
     messages: bool = False,
+    distinct: bool = False,
 ) -> Reader:
     """Read a `.spacy` or corpus JSON file.
 
@@ -45,6 +48,7 @@ def make_corpus_v1(
     repeat: give each dialogue this many times, cut and distracted anew, to weigh it in a mixture.
     messages: join each message's units again, and give the pipeline only the messages. The
         segmenter needs this.
+    distinct: count the near-copies of a dialogue as one. Each `repeat` gives the next of them.
     """
 
     if max_units and not 0 < overlap < max_units:
@@ -61,13 +65,13 @@ def make_corpus_v1(
         if skip or 0 < sample < len(docs):
             docs = random.Random(0).sample(docs, len(docs))[skip:][: sample or None]
         rng = random.Random(0)
-        for doc in docs:
-            whole = None
-            for lap in range(repeat):
+        for copies in group_copies(docs) if distinct else ([doc] for doc in docs):
+            whole = cache(partial(make, nlp))
+            for lap, doc in zip(range(repeat), cycle(copies)):
                 distractor = rng.choice(docs) if rng.random() < distract else None
                 cut = Cut(max_units, overlap, history, phase=lap / repeat)
                 if (parts := excerpts(nlp, doc, cut, distractor, rng)) is None:
-                    yield (whole := make(nlp, doc) if whole is None else whole)
+                    yield whole(doc)
                 else:
                     yield from (make_from_excerpt(nlp, part) for part in parts)
 

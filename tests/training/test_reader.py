@@ -47,6 +47,17 @@ def test_distracting_talk_is_only_context(tmp_path):
         assert taught(example) == [(f"{name}{i}", f"{name}{i + 1}") for i in range(11)]
 
 
+def test_near_copies_count_as_one_and_take_turns(tmp_path):
+    dialogues = [chain("a", 8, 1), chain("b", 5, 1), chain("a", 7, 1), chain("a", 16, 1)]
+
+    def lengths(repeat):
+        found = examples(tmp_path, dialogues, distinct=True, repeat=repeat)
+        return [len(example.reference._.discourse.edus) for example in found]
+
+    assert lengths(1) == [8, 5, 16]  # only half of the last is a copy
+    assert lengths(3) == [8, 7, 8, 5, 5, 5, 16, 16, 16]
+
+
 def test_skip_gives_what_the_sample_leaves(small_corpus):
     def texts(**settings):
         return [e.text for e in make_corpus_v1(small_corpus, **settings)(spacy.blank("en"))]
