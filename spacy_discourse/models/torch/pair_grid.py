@@ -21,6 +21,9 @@ from .labeller import Labeller
 from .network import BATCH_PIECES, Assets, Int8Network, Run
 from .pretrained import pad, suits_int8
 
+# Windows differ much in length, and a CPU loses more by their padding than by small batches.
+_PREDICTING_PIECES = BATCH_PIECES | {"cpu": 512}
+
 
 class Beliefs(NamedTuple):
     """All that one window says about its candidate pairs. Units count from the conversation's."""
@@ -139,7 +142,8 @@ class PairGrid(Int8Network):
 
     def _batches(self, readings: Sequence[Reading]) -> Iterator[list[Reading]]:
         lengths = [self.encoder.padded_length(len(reading.ids)) for reading in readings]
-        for indices in batch_by_length(lengths, BATCH_PIECES[self.device.type]):
+        budgets = BATCH_PIECES if self.training else _PREDICTING_PIECES
+        for indices in batch_by_length(lengths, budgets[self.device.type]):
             yield [readings[i] for i in indices]
 
     def _run(self, batch: Sequence[Reading], inputs: Sequence[Conversation]) -> Grids:
