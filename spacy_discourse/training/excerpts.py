@@ -39,7 +39,7 @@ def excerpts(
 ) -> list[Doc] | None:
     """The parts to teach in place of the Doc, or None if it serves as it is."""
     graph = get_graph(doc)
-    before = _ending(distractor, rng) if distractor is not None and distractor is not doc else []
+    before = _ending(distractor, rng) if distractor is not None else []
     if graph is None or not (before or 0 < cut.size < len(graph["edus"])):
         return None
     units, shift = [*before, *graph.to_dict()["edus"]], len(before)

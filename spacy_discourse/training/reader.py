@@ -62,13 +62,15 @@ def make_corpus_v1(
         docs = list(read_gold(nlp, Path(path)))
         if not docs:
             raise InputError(f"{path}: holds no dialogues")
-        if skip or 0 < sample < len(docs):
-            docs = random.Random(0).sample(docs, len(docs))[skip:][: sample or None]
+        groups = group_copies(docs) if distinct else [[doc] for doc in docs]
+        if skip or 0 < sample < len(groups):
+            groups = random.Random(0).sample(groups, len(groups))[skip:][: sample or None]
         rng = random.Random(0)
-        for copies in group_copies(docs) if distinct else ([doc] for doc in docs):
+        for copies in groups:
             whole = cache(partial(make, nlp))
             for lap, doc in zip(range(repeat), cycle(copies)):
-                distractor = rng.choice(docs) if rng.random() < distract else None
+                others = rng.choice(groups) if rng.random() < distract else copies
+                distractor = None if others is copies else others[0]
                 cut = Cut(max_units, overlap, history, phase=lap / repeat)
                 if (parts := excerpts(nlp, doc, cut, distractor, rng)) is None:
                     yield whole(doc)

@@ -58,6 +58,34 @@ def test_near_copies_count_as_one_and_take_turns(tmp_path):
     assert lengths(3) == [8, 7, 8, 5, 5, 5, 16, 16, 16]
 
 
+@pytest.mark.parametrize(
+    "texts, n_distinct",
+    [
+        (["hi ok a b c", "hi ok x y", "hi ok x y"], 2),
+        (["ok a b c", "ok ok ok x y"], 2),
+        (["a b c d e f", "a b"], 2),
+        (["a b", "a b c d e f"], 2),
+    ],
+)
+def test_common_units_neither_make_nor_hide_a_copy(tmp_path, texts, n_distinct):
+    dialogues = [
+        {"edus": [{"speaker": "a", "text": word} for word in text.split()], "relations": []}
+        for text in texts
+    ]
+    assert len(examples(tmp_path, dialogues, distinct=True)) == n_distinct
+
+
+def test_copies_are_sampled_as_one_and_a_labelled_one_stands_for_them(tmp_path):
+    dialogues = [chain(name, 6, 1) | {"relations": []} for name in "abc"]
+    dialogues += [chain(name, 5, 1) for name in "abc"]
+    found = [
+        example
+        for settings in ({"sample": 2}, {"skip": 2})
+        for example in examples(tmp_path, dialogues, distinct=True, **settings)
+    ]
+    assert sorted(taught(example)[0][0] for example in found) == ["a0", "b0", "c0"]
+
+
 def test_skip_gives_what_the_sample_leaves(small_corpus):
     def texts(**settings):
         return [e.text for e in make_corpus_v1(small_corpus, **settings)(spacy.blank("en"))]
