@@ -223,7 +223,7 @@ commands:
       - >-
         python -m spacy_discourse.workflow teach-with-ready training/stac/accurate/model-best
         corpus/distilled/written.spacy --device ${vars.device}
-    deps: [assets/unlabelled, training/stac/accurate/model-best]
+    deps: [assets/unlabelled, spacy_discourse/ready/parser, training/stac/accurate/model-best]
     outputs: [corpus/distilled/written.spacy]
 
   - name: distilled-train
